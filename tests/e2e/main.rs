@@ -1,5 +1,7 @@
 //! Every end-to-end test, in one binary: each one more would link wasmtime again.
 
+mod bridge;
+mod budget;
 mod cli;
 mod compatibility;
 mod console;
@@ -7,14 +9,22 @@ mod crash;
 mod decisions;
 mod fuzz;
 mod graves;
+mod honest_mods;
 mod host_fuzz;
 mod hostile;
 mod items;
 mod languages;
 mod life_cycle;
 mod loading;
+mod luanti;
+mod operators;
+mod orders;
+mod orders_played;
+mod readers;
 mod reload;
 mod replay;
+mod reports;
 mod server;
 mod simulation;
 mod storage;
+mod vocabulary;

@@ -31,13 +31,7 @@ mod world;
 
 pub use bardo_core::{
     config::{self, Config, FileError, Permission, Preset},
-    protocol::{
-        Account, Answer, Audience, AuditKind, BadCommand, Blocked, Code, Command, Equipment, Event,
-        EventKind, FaultReason, GraveInfo, GraveKind, Ignored, Json, Level, LockInfo,
-        MAX_LINE_BYTES, MAX_QUANTITY, ModInfo, ModState, Op, PROTOCOL_VERSION, PlayerInfo,
-        PlayerState, Refusal, Reply, Spawn, SpawnCause, Stack, Stacks, Step, Text, Usage, Vec3,
-        command,
-    },
+    protocol::*,
 };
 pub use error::Error;
 pub use gamemode::Gamemode;

@@ -11,6 +11,7 @@ mod feed;
 mod fuzz;
 mod fuzz_target;
 mod junit;
+mod luanti;
 mod mods;
 mod options;
 mod replay;
@@ -47,6 +48,8 @@ enum Action {
     Run(run::Args),
     /// Serve a game's commands
     Serve(serve::Args),
+    /// Run a Luanti server under gamemodes
+    Luanti(luanti::Args),
     /// Show what a gamemode exports, imports and asks for, and whether this host would load it
     Check(check::Args),
     /// Start a gamemode: a working one, with a scenario
@@ -89,6 +92,7 @@ fn main() -> ExitCode {
     let verdict = match action {
         Action::Run(args) => run::run(&args, json),
         Action::Serve(args) => serve::run(&args, json),
+        Action::Luanti(args) => luanti::run(&args, json),
         Action::Check(args) => check::run(&args, json),
         Action::New(args) => author::new(&args, json).map(|()| Verdict::Fine),
         Action::Build(args) => author::build(&args, json).map(|()| Verdict::Fine),
