@@ -1,0 +1,170 @@
+//! Uses every import and export, and reports what it sees. The other languages do the same.
+#![forbid(unsafe_code)]
+
+use bardo_sdk::items::{self, Destination, Keep, Looters, Loss};
+use bardo_sdk::*;
+use serde_json::Value;
+
+macro_rules! note {
+    ($name:expr, $($value:expr),+) => {
+        emit($name, Some(json!([$($value),+])), Audience::Server).unwrap()
+    };
+}
+
+fn code<T>(result: Result<T, Refusal>) -> String {
+    result.map_or_else(|refusal| refusal.to_string(), |_| "ok".to_owned())
+}
+
+fn value(data: &Option<Json>) -> Option<Value> {
+    data.as_ref().map(|json| json.parse().unwrap())
+}
+
+/// An enum's case as the word that the script SDKs use.
+fn word(case: impl std::fmt::Debug) -> String {
+    format!("{case:?}").to_lowercase()
+}
+
+fn point() -> Spawn {
+    let data = Some(json!({ "shield": true }));
+    Spawn { position: Vec3::new(1.5, 2.0, -3.0), heading: 450.0, interior: 7, data }
+}
+
+fn loss_for(death: &Death) -> Loss {
+    match (death.weapon.as_str(), death.killer) {
+        ("top", Some(killer)) => Loss {
+            keep: Keep::Top(1),
+            rest: Destination::Pile,
+            position: Some(Vec3::new(4.0, 0.0, 4.0)),
+            lifetime_ms: Some(5000),
+            looters: Looters::Only(vec![killer.player]),
+        },
+        ("stacks", _) => {
+            Loss { keep: Keep::Stacks(vec![0]), looters: Looters::Everyone, ..Loss::default() }
+        }
+        ("destroy", _) => {
+            Loss { keep: Keep::Top(0), rest: Destination::Destroy, ..Loss::default() }
+        }
+        _ => Loss::default(),
+    }
+}
+
+fn use_storage(life: Life) {
+    for key in ["k:a", "k:b", "k:c", "other"] {
+        storage::set(key, &life).unwrap();
+    }
+    note!("remove", code(storage::remove("k:b")), storage::get::<Life>("k:b").unwrap());
+    note!("keys", storage::keys("k:", None).unwrap(), storage::keys("k:", Some("k:c")).unwrap());
+    note!("stored", storage::get::<Life>("k:a").unwrap().unwrap().info().unwrap().key);
+    timers::set("never", 500, None).unwrap();
+    note!("remaining", timers::remaining_ms("never").unwrap(), code(timers::cancel("never")));
+    note!("remaining", timers::remaining_ms("never").unwrap());
+}
+
+fn use_items(life: Life) {
+    let cut = |quantity| Stack { data: Some(json!({ "cut": 2 })), ..Stack::new("gem", quantity) };
+    note!("give", code(life.give(cut(5))));
+    note!("take", code(life.take(cut(2))));
+    note!("take", code(life.take(Stack::new("gem", 1))));
+    note!("give", code(life.give(Stack::new("gem", 0))));
+    let skull = code(life.set_skulled(true));
+    note!("mark", skull, code(life.set_team(Some("red"))), code(life.set_team(None)));
+}
+
+fn use_world() {
+    let nobody = code(players::find("nobody"));
+    note!("players", players::all().unwrap(), players::find("ann").unwrap(), nobody);
+    note!("chance", random());
+    for spawn in spawn_points() {
+        note!("point", spawn.point.position.x, spawn.point.heading, spawn.team);
+    }
+}
+
+#[derive(Default)]
+struct Conformance;
+
+gamemode!(Conformance);
+
+impl Gamemode for Conformance {
+    fn start(&mut self, settings: Json) {
+        // The other SDKs draw once here, to seed their language's own random.
+        random();
+        note!("start", settings.parse::<Value>().unwrap()["greeting"], now_ms());
+        for level in [Level::Debug, Level::Info, Level::Warn, Level::Error] {
+            log(level, &word(level));
+        }
+    }
+
+    fn player_join(&mut self, life: Life, returning: bool) -> JoinChoice {
+        let players::Player { key, name, team, state, online, .. } = life.info().unwrap();
+        note!("join", life, returning, key, name, team, word(state), online);
+        match key.as_str() {
+            "held" => JoinChoice::Hold,
+            "placed" => JoinChoice::At(point()),
+            _ => JoinChoice::Usual,
+        }
+    }
+
+    fn player_leave(&mut self, life: Life) {
+        let player = players::get(life.player).unwrap();
+        note!("leave", player.life, player.online, player.position, player.interior);
+    }
+
+    fn player_spawn(&mut self, life: Life, at: Spawn, cause: SpawnCause) {
+        note!("spawn", life, at.position, at.heading, at.interior, value(&at.data), word(cause));
+    }
+
+    fn player_death(&mut self, death: Death) {
+        let loss = loss_for(&death);
+        let Death { victim, killer, weapon, body_part, position, interior, at_ms } = death;
+        note!("death", victim, killer, weapon, body_part, position, interior, at_ms);
+        let (cause, zone) = (victim.killed_by().unwrap(), word(items::zone_at(position)));
+        note!("victim", cause, victim.in_duel().unwrap(), victim.is_skulled().unwrap(), zone);
+        for items::CarriedStack { stack, slot } in victim.carried().unwrap() {
+            let worth = items::value(&stack.item);
+            note!("carried", stack.item, stack.quantity, value(&stack.data), slot, worth);
+        }
+        note!("loss", code(victim.set_item_loss(loss.clone())), code(victim.set_item_loss(loss)));
+        let hold = code(victim.hold_respawn());
+        note!("hold", hold, code(timers::set("wake", 1000, Some(Json::new(&victim)))));
+    }
+
+    fn timer(&mut self, name: &str, data: Option<Json>) {
+        let victim: Life = data.unwrap().parse().unwrap();
+        let at = |x| Some(Spawn::at(Vec3::new(x, 8.0, 7.0)));
+        note!("timer", name, code(victim.release_respawn()));
+        note!("decide", code(victim.set_respawn(None, at(f64::NAN))));
+        note!("decide", code(victim.set_respawn(Some(4_000_000), None)));
+        note!("decide", code(victim.set_respawn(Some(2000), at(9.0))));
+        note!("decide", code(victim.set_respawn(None, None)));
+    }
+
+    fn game_event(&mut self, name: &str, life: Option<Life>, data: Option<Json>) {
+        match (name, life) {
+            ("storage", Some(life)) => use_storage(life),
+            ("items", Some(life)) => use_items(life),
+            ("revive", Some(life)) => {
+                note!("revive", code(life.spawn_now(Some(point()))), code(life.spawn_now(None)));
+            }
+            ("world", _) => use_world(),
+            ("echo", _) => {
+                let to = life.map_or(Audience::All, |life| Audience::Player(life.player));
+                note!("echo", code(emit("echo", data, to)));
+            }
+            _ => {
+                storage::set("k:lost", &true).unwrap();
+                panic!("on purpose");
+            }
+        }
+    }
+
+    fn grave_looted(&mut self, grave: Grave, looter: Life, taken: Vec<Stack>) {
+        note!("looted", grave.id, grave.pile, grave.owner, grave.position, grave.interior, looter);
+        for stack in taken {
+            note!("taken", stack.item, stack.quantity, value(&stack.data));
+        }
+    }
+
+    fn grave_expired(&mut self, grave: Grave) {
+        note!("expired", grave.id, grave.pile);
+    }
+}
