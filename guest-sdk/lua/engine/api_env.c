@@ -54,14 +54,15 @@ static bardo_gamemode_env_audience_t to_audience(lua_State *L, int index) {
   return to;
 }
 
-static int env_emit(lua_State *L) {
-  Text name = to_text(L, 1, "an event's name");
-  bardo_gamemode_env_audience_t to = to_audience(L, 3);
-  interpreter_option_string_t data = to_data(L, 2);
+int emit(lua_State *L, Text name, int data_index, int audience_index) {
+  bardo_gamemode_env_audience_t to = to_audience(L, audience_index);
+  interpreter_option_string_t data = to_data(L, data_index);
   bardo_gamemode_env_error_t error;
   bool ok = bardo_gamemode_env_emit(&name, OPTIONAL(data), &to, &error);
   return ok ? ACCEPT(L) : REFUSE(L, env_codes, error);
 }
+
+static int env_emit(lua_State *L) { return emit(L, to_text(L, 1, "an event's name"), 2, 3); }
 
 static int json_encode(lua_State *L) {
   luaL_checkany(L, 1);

@@ -89,9 +89,10 @@ void push_json_value(lua_State *L, const Text *json);
 
 // api_*.c
 Spawn to_spawn(lua_State *L, int index);
+int emit(lua_State *L, Text name, int data_index, int audience_index);
 extern const luaL_Reg respawn_methods[], player_methods[], item_methods[];
 extern const luaL_Reg env_functions[], json_functions[], player_functions[], item_functions[];
-extern const luaL_Reg storage_functions[], timer_functions[];
+extern const luaL_Reg storage_functions[], timer_functions[], show_functions[];
 
 // libraries.c
 void open_libraries(lua_State *L);

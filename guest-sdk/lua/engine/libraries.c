@@ -95,6 +95,7 @@ static int open_bardo(lua_State *L) {
   add_module(L, "items", item_functions);
   add_module(L, "storage", storage_functions);
   add_module(L, "timers", timer_functions);
+  add_module(L, "show", show_functions);
   add_module(L, "json", json_functions);
   lua_getfield(L, -1, "json");
   lua_pushlightuserdata(L, JSON_NULL);

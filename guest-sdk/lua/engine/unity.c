@@ -107,6 +107,7 @@ LClosure *luaU_undump(lua_State *L, ZIO *input, const char *name) {
 #include "api_items.c"
 #include "api_players.c"
 #include "api_respawn.c"
+#include "api_show.c"
 #include "api_storage.c"
 #include "events.c"
 #include "handler_names.c"
