@@ -85,36 +85,81 @@ fn the_contract_keeps_every_released_type_and_function() {
     }
 }
 
+fn passes_conformance(release: &Path, guest: &Path) {
+    let scenario = release.join("conformance.jsonl");
+    Run::of(bardo().arg("run").arg(guest).arg("--scenario").arg(scenario)).expect(0, &["running"]);
+}
+
 #[test]
 fn released_guests_pass_their_scenario() {
     for release in releases() {
-        for guest in ["conformance-c.wasm", "conformance-lua.wasm"] {
-            Run::of(bardo().current_dir(&release).args([
-                "run",
-                guest,
-                "--scenario",
-                "conformance.jsonl",
-            ]))
-            .expect(0, &["running"]);
+        for language in ["c", "lua", "js", "rust"] {
+            passes_conformance(&release, &release.join(format!("conformance-{language}.wasm")));
+        }
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in from.read_dir().unwrap().map(Result::unwrap) {
+        let copy = to.join(entry.file_name());
+        match entry.path().is_dir() {
+            true => copy_folder(&entry.path(), &copy),
+            false => drop(fs::copy(entry.path(), copy).unwrap()),
         }
     }
 }
 
 #[test]
+fn released_sources_build_with_todays_sdks() {
+    for release in releases() {
+        for language in ["lua", "js", "ts", "rust", "python", "c"] {
+            let folder = tempfile::tempdir().unwrap();
+            copy_folder(&release.join("sources").join(language), folder.path());
+            // Rust guests share a target folder, where today's conformance crate has this name.
+            let manifest = folder.path().join("Cargo.toml");
+            if let Ok(text) = fs::read_to_string(&manifest) {
+                fs::write(manifest, text.replace("\"conformance\"", "\"released\"")).unwrap();
+            }
+            passes_conformance(&release, folder.path());
+        }
+    }
+}
+
+/// Runs `bardo` in the release's folder, on a copy of one of its databases.
+fn run_on_copy(release: &Path, database: &str, args: &str) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    let copy = folder.path().join(database);
+    fs::write(&copy, fs::read(release.join(database)).unwrap()).unwrap();
+    Run::of(bardo().current_dir(release).args(args.split(' ')).arg(&copy))
+}
+
+#[test]
 fn released_databases_open_whole() {
     for release in releases() {
-        let folder = tempfile::tempdir().unwrap();
-        let copy = folder.path().join("world.db");
-        fs::write(&copy, fs::read(release.join("world.db")).unwrap()).unwrap();
-        let args = ["run", "stored.lua", "--scenario", "after-opening.jsonl", "--db"];
-        Run::of(bardo().current_dir(&release).args(args).arg(&copy))
+        run_on_copy(&release, "world.db", "run stored.lua --scenario after-opening.jsonl --db")
             .expect(0, &["The ledger balances"]);
+        run_on_copy(&release, "season.db", "audit").expect(0, &["death-lock-settled"]);
+    }
+}
+
+#[test]
+fn released_retry_keys_get_their_first_replies_and_change_nothing() {
+    for release in releases() {
+        let args = "run --json --config season.toml --scenario season-retries.jsonl --db";
+        let lines = run_on_copy(&release, "season.db", args).expect(0, &[]).json_lines();
+        let events = lines.iter().filter(|line| line["event"].is_string());
+        let changes: Vec<_> = events.filter(|event| event["audience"] != "operator").collect();
+        assert!(changes.is_empty(), "{changes:?}");
     }
 }
 
 #[test]
 fn released_recordings_replay_identically() {
     for release in releases() {
-        Run::of(bardo().current_dir(&release).args(["replay", "match.jsonl"])).expect(0, &[]);
+        for recording in ["match.jsonl", "season.rec"] {
+            Run::of(bardo().current_dir(&release).args(["replay", recording]))
+                .expect(0, &["identical"]);
+        }
     }
 }
