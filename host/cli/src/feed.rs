@@ -1,8 +1,13 @@
 //! The kill feed: events as a person would read them.
 
+mod shown;
+
 use std::collections::HashMap;
 
-use bardo::{Audience, Event, EventKind, GraveInfo, SpawnCause, Text, Vec3};
+use bardo::{
+    Audience, Event, EventKind, GraveInfo, SpawnCause, Text, Vec3, internal::decode::brief,
+};
+pub use shown::{HudLine, Scoreboard, Shown};
 
 use crate::terminal::{count, safe, time};
 
@@ -16,6 +21,29 @@ pub struct Feed {
 fn place(Vec3 { x, y, z }: Vec3) -> String {
     let short = |value: f64| (value * 10.0).round() / 10.0 + 0.0;
     format!("({}, {}, {})", short(x), short(y), short(z))
+}
+
+/// What a player is shown, and its text.
+fn describe_shown(shown: Shown, at: u64) -> (String, String) {
+    match shown {
+        Shown::Chat(text) => ("chat".into(), text),
+        Shown::Announce { text, .. } => ("announcement".into(), text),
+        Shown::Hud(line) => {
+            let what = format!("HUD {}", brief(&line.id, 64));
+            if line.is_clear_at(at) {
+                return (what, "cleared".into());
+            }
+            let left = line.ends_at.map(|ends_at| format!("{} s", (ends_at - at) as f64 / 1000.0));
+            (what, Vec::from_iter(line.text.into_iter().chain(left)).join(" "))
+        }
+        Shown::Scoreboard(board) if board.rows.is_empty() => ("scoreboard".into(), "hidden".into()),
+        Shown::Scoreboard(Scoreboard { title, rows, more_rows }) => {
+            let rows = rows.iter().map(|(name, score)| format!("{name} {score}"));
+            let more = (more_rows > 0).then(|| format!("and {more_rows} more"));
+            let title = title.map(|title| format!("{title}: ")).unwrap_or_default();
+            ("scoreboard".into(), title + &Vec::from_iter(rows.chain(more)).join(", "))
+        }
+    }
 }
 
 impl Feed {
@@ -77,10 +105,11 @@ impl Feed {
                     Audience::Player { to, .. } => format!(" to {to}"),
                     _ => String::new(),
                 };
-                format!(
-                    "[{source}] {name}{to}{}",
-                    data.as_ref().map(|d| format!(" {d}")).unwrap_or_default()
-                )
+                match (Shown::of(event).map(|shown| describe_shown(shown, event.at)), data) {
+                    (Some((what, text)), _) => format!("[{source}] {what}{to}: {text}"),
+                    (None, Some(data)) => format!("[{source}] {name}{to} {data}"),
+                    (None, None) => format!("[{source}] {name}{to}"),
+                }
             }
             EventKind::Log { r#mod, level, message, .. } => {
                 format!("[{}] {level}: {message}", r#mod.as_deref().unwrap_or("bardo"))

@@ -12,7 +12,11 @@ use bardo::{
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::view::{Scene, View};
+use super::{
+    screen::Screen,
+    view::{Scene, View},
+};
+use crate::feed::Shown;
 
 const MAX_DEATHS: usize = 1000;
 const MAX_LINES: usize = 200;
@@ -63,6 +67,7 @@ pub struct Board {
     lines: VecDeque<Arc<Event>>,
     emits: VecDeque<Arc<Event>>,
     faults: VecDeque<Arc<Event>>,
+    screen: Screen,
     death_count: u64,
     latest: Option<(Instant, Arc<View>)>,
 }
@@ -84,8 +89,9 @@ impl Board {
             "zones": config.zones,
             "spawns": spawns.collect::<Vec<_>>(),
         });
-        let (deaths, lines, emits, faults) = Default::default();
-        Self { terrain: terrain.into(), deaths, lines, emits, faults, death_count: 0, latest: None }
+        let (deaths, lines, emits, faults, screen) = Default::default();
+        let terrain = terrain.into();
+        Self { terrain, deaths, lines, emits, faults, screen, death_count: 0, latest: None }
     }
 
     pub fn note(&mut self, event: &Event, world: &World) {
@@ -108,6 +114,9 @@ impl Board {
             }
             EventKind::Emitted { .. } if event.audience == Audience::All => {
                 keep(&mut self.emits, MAX_EMITS, shortened(event));
+                if let Some(shown) = Shown::of(event) {
+                    self.screen.show(shown, event.at);
+                }
             }
             EventKind::ModFault { .. } | EventKind::ModDisabled { .. } => {
                 keep(&mut self.faults, MAX_FAULTS, shortened(event));
@@ -121,6 +130,7 @@ impl Board {
         self.latest.take_if(|(made_at, _)| made_at.elapsed() >= VIEW_LIFETIME);
         let make = || View {
             scene: Scene::of(world, now, self.terrain.clone(), self.death_count),
+            screen: self.screen.as_of(now),
             deaths: self.deaths.iter().cloned().collect(),
             lines: self.lines.iter().chain(&self.emits).chain(&self.faults).cloned().collect(),
         };

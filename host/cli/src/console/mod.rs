@@ -3,6 +3,7 @@
 //! The page and these routes ship together, so unlike `/v1` they may change in any version.
 
 mod board;
+mod screen;
 mod view;
 
 use std::sync::Arc;
@@ -23,9 +24,10 @@ use crate::server::{InWorld, Problem, Rights, Server};
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-const FILES: [(&str, &str, &str); 11] = [
+const FILES: [(&str, &str, &str); 13] = [
     ("/", "text/html; charset=utf-8", include_str!("page/index.html")),
     ("/console/style.css", "text/css; charset=utf-8", include_str!("page/style.css")),
+    ("/console/screen.css", "text/css; charset=utf-8", include_str!("page/screen.css")),
     ("/console/icon.svg", "image/svg+xml", include_str!("page/icon.svg")),
     ("/console/main.js", SCRIPT, include_str!("page/main.js")),
     ("/console/camera.js", SCRIPT, include_str!("page/camera.js")),
@@ -35,6 +37,7 @@ const FILES: [(&str, &str, &str); 11] = [
     ("/console/log.js", SCRIPT, include_str!("page/log.js")),
     ("/console/map.js", SCRIPT, include_str!("page/map.js")),
     ("/console/panels.js", SCRIPT, include_str!("page/panels.js")),
+    ("/console/screen.js", SCRIPT, include_str!("page/screen.js")),
 ];
 
 pub fn page_routes() -> Router<Arc<Server>> {

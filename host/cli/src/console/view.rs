@@ -8,7 +8,7 @@ use bardo::{
 use serde::Serialize;
 use serde_json::Value;
 
-use super::board::Death;
+use super::{board::Death, screen::Screen};
 
 const MAX_PLAYERS: usize = 1000;
 /// Offline players are passed over, but not without end.
@@ -16,6 +16,7 @@ const MAX_PAGES: usize = 5;
 
 pub struct View {
     pub(super) scene: Scene,
+    pub(super) screen: Screen,
     pub(super) deaths: Vec<Arc<Death>>,
     pub(super) lines: Vec<Arc<Event>>,
 }
@@ -27,6 +28,7 @@ impl View {
         struct Update<'a> {
             #[serde(flatten)]
             scene: &'a Scene,
+            screen: &'a Screen,
             deaths: Vec<&'a Death>,
             lines: Vec<&'a Event>,
         }
@@ -34,7 +36,7 @@ impl View {
         let mut lines: Vec<_> =
             self.lines.iter().map(Arc::as_ref).filter(|line| line.seq > seq).collect();
         lines.sort_by_key(|line| line.seq);
-        Update { scene: &self.scene, deaths: deaths.collect(), lines }
+        Update { scene: &self.scene, screen: &self.screen, deaths: deaths.collect(), lines }
     }
 }
 

@@ -27,6 +27,11 @@ export function clock(ms) {
   return hours > 0 ? `${hours}:${rest}` : rest;
 }
 
+/** Rounded up, so that it ends as it reaches 0. @param {number} ms */
+export function countdown(ms) {
+  return clock(Math.ceil(ms / 1000) * 1000);
+}
+
 /** @param {number} ms */
 export function duration(ms) {
   return ms < 100_000 ? `${(ms / 1000).toFixed(1)} s` : clock(ms);

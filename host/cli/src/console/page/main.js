@@ -5,6 +5,7 @@ import { clock } from "./format.js";
 import { clearLog, updateLog } from "./log.js";
 import { clearMap, updateMap } from "./map.js";
 import { addToFeed, showMods, showWaiting } from "./panels.js";
+import { showScreen } from "./screen.js";
 
 const POLL_MS = 250;
 
@@ -72,6 +73,7 @@ function showView(view) {
   setText("time", clock(view.at));
   byId("cut").hidden = !view.is_cut;
   updateMap(view);
+  showScreen(view);
   addToFeed(view.deaths);
   showWaiting(view);
   showMods(view.mods);

@@ -100,7 +100,7 @@ function drawGrid() {
     pen.fillRect(left, 0, 1, height);
     pen.fillRect(0, top, width, 1);
     pen.fillStyle = "#8b94ab80";
-    if (left > 40 && left < width - 240) pen.fillText(lineX.toLocaleString("en"), left + 5, 15);
+    if (left > 40 && left < width - 310) pen.fillText(lineX.toLocaleString("en"), left + 5, 15);
     if (top > 40) pen.fillText(lineZ.toLocaleString("en"), 7, top - 5);
   }
 }

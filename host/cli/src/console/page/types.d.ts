@@ -69,6 +69,14 @@ interface Zone {
   max: [x: number, z: number];
 }
 
+interface PlayersScreen {
+  chat: { text: string }[];
+  announcement: { text: string } | null;
+  hud: { text: string | null; ends_at: number | null }[];
+  is_hud_cut: boolean;
+  scoreboard: { title: string | null; rows: [name: string, score: number][]; more_rows: number };
+}
+
 interface View {
   id: string;
   at: number;
@@ -83,6 +91,7 @@ interface View {
   players: Player[];
   graves: { kind: "grave" | "pile"; position: Position }[];
   mods: Mod[];
+  screen: PlayersScreen;
   deaths: Death[];
   lines: Line[];
 }
