@@ -21,8 +21,10 @@
 #![warn(missing_docs)]
 
 mod error;
+mod files;
 mod gamemode;
 mod manifest;
+mod nesting;
 mod package;
 mod sandbox;
 mod scripts;
@@ -40,7 +42,7 @@ pub use package::Package;
 pub use sandbox::{Runtime, RuntimeBuilder, WIT_VERSION};
 /// Its `Value` and `Map` appear in settings and configs.
 pub use serde_json;
-pub use store::{AuditReport, SimulatedDisk, audit, backup};
+pub use store::{AuditReport, SimulatedDisk, audit, backup, restore};
 pub use world::{Cause, Observer, Opening, World, WorldBuilder};
 
 /// Shared with Bardo's own tools, and free to change in any version.
@@ -48,5 +50,5 @@ pub use world::{Cause, Observer, Opening, World, WorldBuilder};
 pub mod internal {
     pub use bardo_core::{decode, engine::MAX_TIME_STEP_MS};
 
-    pub use crate::sandbox::Trace;
+    pub use crate::{files::read_text, sandbox::Trace};
 }

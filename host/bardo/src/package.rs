@@ -1,12 +1,12 @@
 //! A gamemode's bytes: a component, with its manifest and any scripts in custom sections.
 
-use std::{borrow::Cow, collections::BTreeMap, fs::File, io::Read, path::Path, sync::Arc};
+use std::{borrow::Cow, collections::BTreeMap, path::Path, sync::Arc};
 
 use sha2::{Digest, Sha256};
 use wasm_encoder::{ComponentSection, CustomSection};
 use wasmparser::{BinaryReader, Parser};
 
-use crate::{Error, Language, Manifest, scripts};
+use crate::{Error, Language, Manifest, files, nesting, scripts};
 
 const LUA_ENGINE: &[u8] = include_bytes!("../engines/lua.wasm");
 
@@ -43,15 +43,29 @@ impl Package {
     /// Reads a `.wasm` component, a `.lua` script, or a folder with a `gamemode.toml`. This never
     /// builds: a folder in a compiled language must have been built.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::read_pinned(path, None)
+    }
+
+    /// The same, but refuses a gamemode whose [`Self::sha256`] is not `pin`. Not a byte of a file is
+    /// parsed before that. A folder's manifest is, since it says which files the pin covers.
+    pub fn read_pinned(path: impl AsRef<Path>, pin: Option<&str>) -> Result<Self, Error> {
         let path = path.as_ref();
-        if path.is_dir() {
-            return Self::read_folder(path);
-        }
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        if scripts::is_lua(path) {
-            return Ok(Self::lua(&name, scripts::beside(path)?));
-        }
-        Self::split(&name, &read_file(path)?).map_err(|why| Error::gamemode(path.display(), why))
+        let refused = |why| Error::gamemode(path.display(), why);
+        let check = |digest: &dyn Fn() -> String| {
+            pin.map_or(Ok(()), |pin| match_pin(&digest(), pin)).map_err(refused)
+        };
+        let package = if path.is_dir() {
+            Self::read_folder(path)?
+        } else if scripts::is_lua(path) {
+            Self::lua(&name, scripts::beside(path)?)
+        } else {
+            let bytes = read_file(path)?;
+            check(&|| sha256_hex(&bytes))?;
+            return Self::split(&name, &bytes).map_err(refused);
+        };
+        check(&|| package.sha256())?;
+        Ok(package)
     }
 
     fn read_folder(folder: &Path) -> Result<Self, Error> {
@@ -60,6 +74,10 @@ impl Package {
             let mend = "has no gamemode.toml; name a gamemode's folder, a .lua or a .wasm file";
             return Err(Error::gamemode(folder.display(), mend));
         }
+        // Reading a pipe would never end.
+        if !path.is_file() {
+            return Err(Error::gamemode(path.display(), "is not a plain file; make it one"));
+        }
         let text = String::from_utf8(read_file(&path)?)
             .map_err(|_| Error::gamemode(path.display(), "is not UTF-8; save it as UTF-8"))?;
         let manifest = Manifest::parse(&text, &path.display().to_string())?;
@@ -67,7 +85,7 @@ impl Package {
         let package = if manifest.language == Language::Lua {
             let entry = manifest.entry.as_deref().unwrap_or("main.lua");
             Self::lua(&manifest.name, scripts::within(folder, entry)?)
-        } else if built.exists() {
+        } else if built.is_file() {
             Self::read(built)?
         } else {
             let mend = format!("is not built; run `bardo build {}`", folder.display());
@@ -97,7 +115,8 @@ impl Package {
 
     fn split(name: &str, bytes: &[u8]) -> Result<Self, String> {
         check_preamble(bytes)?;
-        let broken = |error| format!("is cut off or damaged ({error}); copy or build it again");
+        nesting::check(bytes)?;
+        let broken = nesting::damaged;
         let (mut code, mut sources, mut manifest) = (bytes[..8].to_vec(), Sources::default(), None);
         let mut reader = BinaryReader::new(&bytes[8..], 8);
         while !reader.eof() {
@@ -112,6 +131,12 @@ impl Package {
                 sources.entry = String::from_utf8_lossy(body).into_owned();
             } else if let Some(path) = label.strip_prefix(SOURCE_SECTION) {
                 sources.files.insert(path.into(), body.into());
+                if sources.files.len() > scripts::MAX_ENTRIES {
+                    return Err(format!(
+                        "carries over {} scripts; use fewer",
+                        scripts::MAX_ENTRIES
+                    ));
+                }
             } else {
                 code.extend(&bytes[start..8 + reader.current_position()]);
             }
@@ -168,6 +193,11 @@ impl Package {
         }
     }
 
+    /// Refuses a package whose [`Self::sha256`] is not `pin`. Call it before compiling.
+    pub fn check_pin(&self, pin: &str) -> Result<(), Error> {
+        match_pin(&self.sha256(), pin).map_err(|why| Error::gamemode(&self.name, why))
+    }
+
     /// One self-contained component.
     pub fn to_bytes(&self) -> Vec<u8> {
         [&*self.code, &self.sections()].concat()
@@ -189,6 +219,15 @@ impl Package {
         }
         bytes
     }
+}
+
+fn match_pin(digest: &str, pin: &str) -> Result<(), String> {
+    if digest.eq_ignore_ascii_case(pin) {
+        return Ok(());
+    }
+    Err(format!(
+        "its SHA-256 is {digest}, but the config pins {pin}; if you trust it, change the pin"
+    ))
 }
 
 fn check_preamble(bytes: &[u8]) -> Result<(), String> {
@@ -215,14 +254,9 @@ fn too_large() -> String {
 }
 
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(Package::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| Error::gamemode(path.display(), format!("cannot be read: {error}")))?;
-    if bytes.len() > Package::MAX_BYTES {
-        return Err(Error::gamemode(path.display(), too_large()));
-    }
-    Ok(bytes)
+    files::read_up_to(path, Package::MAX_BYTES)
+        .map_err(|error| Error::gamemode(path.display(), format!("cannot be read: {error}")))?
+        .ok_or_else(|| Error::gamemode(path.display(), too_large()))
 }
 
 pub(crate) fn sha256_hex(bytes: impl AsRef<[u8]>) -> String {

@@ -7,7 +7,7 @@ use crate::{
     package::{Sources, read_file},
 };
 
-const MAX_ENTRIES: usize = 20_000;
+pub(crate) const MAX_ENTRIES: usize = 20_000;
 const MAX_SCRIPT_BYTES: usize = 8 << 20;
 /// Folders of tools' output, which hold no script of the author's.
 const SKIPPED: [&str; 3] = ["build", "node_modules", "target"];

@@ -1,11 +1,22 @@
 //! Typed reading of JSON and TOML, with errors that say where and suggest the nearest name.
 #![allow(missing_docs)]
 
+mod extent;
+
 use std::fmt;
 
+use extent::Flaw;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_path_to_error::Segment;
+
+/// How deep anything that is read may nest, so that no reader overflows its stack. It is also
+/// serde_json's own limit, which holds for all JSON.
+pub const MAX_DEPTH: usize = 128;
+
+pub fn too_deep() -> String {
+    format!("nests more than {MAX_DEPTH} deep; flatten it")
+}
 
 /// Input that does not fit its type or its rules.
 #[derive(Clone, Debug, PartialEq)]
@@ -141,11 +152,18 @@ pub fn from_toml<T>(
     read: impl FnOnce(Value) -> Result<T, Mismatch>,
 ) -> Result<T, FileError> {
     let line = |offset: usize| text.bytes().take(offset).filter(|&b| b == b'\n').count() + 1;
+    let refuse = |flaw| match flaw {
+        Flaw::Excess(message, offset) => FileError::new(file, Some(line(offset)), message),
+        Flaw::Syntax(why, offset) => {
+            let line = offset.map(line);
+            let source = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
+            let (why, source) = (brief(&why, 400), brief(source.trim(), 80));
+            FileError::new(file, line, format!("not TOML: {why}, in `{source}`"))
+        }
+    };
+    extent::check(text).map_err(refuse)?;
     let table: toml::Table = toml::from_str(text).map_err(|error| {
-        let line = error.span().map(|span| line(span.start));
-        let source = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
-        let message = format!("not TOML: {}, in `{}`", error.message(), brief(source.trim(), 80));
-        FileError::new(file, line, message)
+        refuse(Flaw::Syntax(error.message().into(), error.span().map(|span| span.start)))
     })?;
     let value = to_json(table.into()).and_then(|mut value| {
         tidy_numbers(&mut value);

@@ -11,6 +11,8 @@ use super::{Action, Expectations, Line, Scenario, SetupLine};
 
 const FORMAT: u64 = 1;
 const MAX_REPEATED_LINES: u64 = 500_000;
+/// Each repeat is a copy, and one command can be a megabyte.
+const MAX_REPEATED_BYTES: u64 = 256 << 20;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,7 +33,7 @@ impl Scenario {
     /// Reads a scenario file.
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let file = path.display().to_string();
-        let text = std::fs::read_to_string(path).map_err(|error| {
+        let text = bardo::internal::read_text(path).map_err(|error| {
             FileError::new(&file, None, format!("cannot be read as UTF-8 text: {error}"))
         })?;
         Self::parse(&text, &file)
@@ -41,11 +43,12 @@ impl Scenario {
     pub fn parse(text: &str, file: &str) -> Result<Self, FileError> {
         let mut scenario =
             Self { file: file.into(), setup: SetupLine::default(), lines: Vec::new() };
+        let mut repeated_bytes = 0;
         for (source, number) in text.lines().zip(1..) {
             let source = source.trim_start_matches('\u{feff}').trim();
             if !source.is_empty() && !source.starts_with('#') {
                 scenario
-                    .add(source, number)
+                    .add(source, number, &mut repeated_bytes)
                     .map_err(|why| FileError::new(file, Some(number), why))?;
             }
         }
@@ -56,7 +59,7 @@ impl Scenario {
         Ok(scenario)
     }
 
-    fn add(&mut self, source: &str, number: usize) -> Result<(), String> {
+    fn add(&mut self, source: &str, number: usize, repeated_bytes: &mut u64) -> Result<(), String> {
         let mut fields = object(source)?;
         let expectations = Expectations::take_from(&mut fields)?;
         let action = match fields.get("op").and_then(Value::as_str) {
@@ -68,7 +71,7 @@ impl Scenario {
                 Action::Start
             }
             Some("repeat") if expectations.is_empty() => {
-                return self.repeat(own_fields(fields)?, source, number);
+                return self.repeat(own_fields(fields)?, source, number, repeated_bytes);
             }
             Some("repeat") => return Err("`repeat` expects nothing; check on the next line".into()),
             Some("restart") => Action::Restart { at: own_fields::<RestartLine>(fields)?.at },
@@ -82,7 +85,13 @@ impl Scenario {
         Ok(())
     }
 
-    fn repeat(&mut self, repeat: RepeatLine, source: &str, number: usize) -> Result<(), String> {
+    fn repeat(
+        &mut self,
+        repeat: RepeatLine,
+        source: &str,
+        number: usize,
+        repeated_bytes: &mut u64,
+    ) -> Result<(), String> {
         let RepeatLine { last, times, every_ms } = repeat;
         let command = |line: &Line| match &line.action {
             Action::Run(command) => Some(command.clone()),
@@ -102,6 +111,12 @@ impl Scenario {
             return Err(format!(
                 "that makes over {MAX_REPEATED_LINES} commands; use fewer `times`"
             ));
+        }
+        let repeated = self.lines.iter().rev().take(last);
+        *repeated_bytes += times * repeated.map(|line| line.source.len() as u64).sum::<u64>();
+        if *repeated_bytes > MAX_REPEATED_BYTES {
+            let most = MAX_REPEATED_BYTES >> 20;
+            return Err(format!("that makes over {most} MiB of commands; use fewer `times`"));
         }
         for time in 1..=times {
             for mut command in round.iter().cloned() {
