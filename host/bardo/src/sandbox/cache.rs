@@ -21,10 +21,10 @@ pub(super) struct Cache {
 
 impl Cache {
     pub fn open(dir: PathBuf, engine: &wasmtime::Engine) -> Option<Self> {
-        if let Err(error) = make_private_dir(&dir) {
+        let warn = |error: &io::Error| {
             tracing::warn!("not caching compiled code in {}: {error}", dir.display());
-            return None;
-        }
+        };
+        let dir = make_private_dir(&dir).inspect_err(warn).ok()?;
         let hasher = BuildHasherDefault::<DefaultHasher>::default();
         Some(Self { dir, compiler: hasher.hash_one(engine.precompile_compatibility_hash()) })
     }
@@ -73,19 +73,35 @@ impl Cache {
     }
 }
 
+/// The folder's path with no link in it, which nobody else can then make lead elsewhere.
 #[cfg(unix)]
-fn make_private_dir(dir: &Path) -> io::Result<()> {
+fn make_private_dir(dir: &Path) -> io::Result<PathBuf> {
     use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 
+    const OTHERS_WRITE: u32 = 0o022;
+    const STICKY: u32 = 0o1000;
+
     DirBuilder::new().recursive(true).mode(0o700).create(dir)?;
-    let metadata = fs::metadata(dir)?;
-    if metadata.uid() != rustix::process::geteuid().as_raw() || metadata.mode() & 0o022 != 0 {
-        return Err(io::Error::other("other users can write there; make it yours, with mode 700"));
+    let (dir, user) = (fs::canonicalize(dir)?, rustix::process::geteuid().as_raw());
+    // Whoever can write a folder above can put another cache in this one's place.
+    for folder in dir.ancestors() {
+        let (metadata, is_above) = (fs::symlink_metadata(folder)?, folder != dir);
+        let has_trusted_owner = metadata.uid() == user || (is_above && metadata.uid() == 0);
+        // In a sticky folder, such as /tmp, others cannot move what is not theirs.
+        let is_sticky = is_above && metadata.mode() & STICKY != 0;
+        let mend = if !has_trusted_owner {
+            "belongs to another user; choose a folder of your own"
+        } else if metadata.mode() & OTHERS_WRITE != 0 && !is_sticky {
+            "can be written by other users; run `chmod go-w` on it, or choose another folder"
+        } else {
+            continue;
+        };
+        return Err(io::Error::other(format!("{} {mend}", folder.display())));
     }
-    Ok(())
+    Ok(dir)
 }
 
 #[cfg(not(unix))]
-fn make_private_dir(dir: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).create(dir)
+fn make_private_dir(dir: &Path) -> io::Result<PathBuf> {
+    DirBuilder::new().recursive(true).create(dir).map(|()| dir.into())
 }
