@@ -1,4 +1,4 @@
-//! `bardo audit` and `bardo backup`.
+//! `bardo audit`, `bardo backup` and `bardo restore`.
 
 use std::{io, path::PathBuf};
 
@@ -30,6 +30,16 @@ pub struct BackupArgs {
     /// The copy, which must not exist yet
     #[arg(value_name = "FILE")]
     copy: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct RestoreArgs {
+    /// The backup, which is not changed
+    #[arg(value_name = "BACKUP")]
+    backup: PathBuf,
+    /// The database, which must not be in use
+    #[arg(value_name = "DB")]
+    database: PathBuf,
 }
 
 pub fn audit(args: &AuditArgs, json: bool) -> Result<Verdict> {
@@ -90,6 +100,19 @@ pub fn backup(args: &BackupArgs, json: bool) -> Result<Verdict> {
     match json {
         true => say_json(&json!({ "ok": true, "backup": to.to_string() }))?,
         false => say(format!("Copied {from} to {to}."))?,
+    }
+    Ok(Verdict::Fine)
+}
+
+pub fn restore(args: &RestoreArgs, json: bool) -> Result<Verdict> {
+    let replaced = bardo::restore(&args.backup, &args.database)?;
+    let replaced = replaced.map(|path| path.display().to_string());
+    let (from, to) = (args.backup.display(), args.database.display());
+    if json {
+        say_json(&json!({ "ok": true, "restored": to.to_string(), "replaced": replaced }))?;
+    } else {
+        say(format!("Restored {to} from {from}."))?;
+        replaced.map_or(Ok(()), |kept| say(format!("What was there is kept as {kept}.")))?;
     }
     Ok(Verdict::Fine)
 }

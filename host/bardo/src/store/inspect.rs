@@ -1,13 +1,12 @@
-//! Looking at a database that a world may be using: `bardo audit` and `bardo backup`.
+//! `bardo audit`: what a database holds, counted afresh.
 
-use std::{collections::BTreeMap, fmt::Display, path::Path, sync::Arc};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use bardo_core::engine::Engine;
-use rusqlite::Connection;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Database, read};
+use super::{Database, look::look, read};
 use crate::{Account, Answer, Error, Event, LockInfo, Text, command};
 
 /// What a database says of its items and deaths, as of one instant.
@@ -28,9 +27,9 @@ pub struct AuditReport {
     pub audit: Vec<Event>,
 }
 
-/// Counts every item in a database afresh. The file may be in use, and is not changed.
+/// Counts every item in a database afresh. The file may be in use, and its folder read-only.
 pub fn audit(path: impl AsRef<Path>) -> Result<AuditReport, Error> {
-    let database = Database::read_only(path.as_ref())?.copy_to_memory()?;
+    let database = look(path.as_ref(), Database::copy_to_memory)?;
     let (connection, damaged) = (&database.connection, |why| database.damaged(why));
     let stored = read::world(connection, Arc::default(), false).map_err(damaged)?;
     let (at, (balanced, items)) = (stored.state.now(), stored.state.ledger());
@@ -65,25 +64,4 @@ pub fn audit(path: impl AsRef<Path>) -> Result<AuditReport, Error> {
     })
     .map_err(damaged)?;
     Ok(AuditReport { world: stored.id, at, balanced, items, locks, audit })
-}
-
-/// Copies a database as of one instant, even while a world is writing it. `to` must not exist, and
-/// appears only once it is whole. A world that opens the copy takes a new id.
-pub fn backup(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<(), Error> {
-    let (source, to) = (Database::read_only(from.as_ref())?, to.as_ref());
-    if to.exists() {
-        return Err(Error::database(to, "exists already; a backup needs a new name"));
-    }
-    source.check_pages()?;
-    let cannot = |error: &dyn Display| Error::database(to, format!("cannot be written: {error}"));
-    let absolute = std::path::absolute(to).map_err(|error| cannot(&error))?;
-    let folder = absolute.parent().unwrap_or(&absolute);
-    let partial = tempfile::NamedTempFile::new_in(folder).map_err(|error| cannot(&error))?;
-    let mut copy = Connection::open(partial.path()).map_err(|error| cannot(&error))?;
-    source.copy_into(&mut copy)?;
-    // One file that stands alone, with no log beside it.
-    copy.execute_batch("PRAGMA journal_mode = DELETE; UPDATE world SET is_backup = 1")
-        .map_err(|error| cannot(&error))?;
-    drop(copy);
-    partial.persist_noclobber(to).map(drop).map_err(|error| cannot(&error))
 }

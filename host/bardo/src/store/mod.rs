@@ -1,18 +1,25 @@
 //! The world in SQLite. Nothing outside this folder names a rusqlite type.
 
+mod beside;
+mod copies;
+mod held;
 mod inspect;
 mod lock;
+mod look;
 mod open;
+mod pairing;
 mod read;
 mod schema;
 mod simulated;
+mod watch;
 mod write;
 mod writer;
 
 use std::sync::Arc;
 
 use bardo_core::state::{Changes, State};
-pub use inspect::{AuditReport, audit, backup};
+pub use copies::{backup, restore};
+pub use inspect::{AuditReport, audit};
 pub(crate) use open::Database;
 pub use simulated::SimulatedDisk;
 pub(crate) use writer::{Waker, Writer};
@@ -37,6 +44,8 @@ pub(crate) struct Stored {
     pub state: Box<State>,
     pub events: Vec<Event>,
     pub events_floor: u64,
+    /// The mode that it was last stored in.
+    pub inventories: crate::config::Inventories,
 }
 
 /// Where batches go. At most one is under way.
@@ -46,6 +55,10 @@ pub(crate) trait Disk: Send {
     fn start(&mut self, batch: Arc<Batch>);
     /// The outcome of the batch, once there is one. A write that failed has been retried.
     fn outcome(&mut self, wait: bool) -> Option<Result<(), String>>;
+    /// Why the next write will fail, if that is known already.
+    fn harm(&self) -> Option<String> {
+        None
+    }
 }
 
 /// A whole world as the image of a database.

@@ -2,8 +2,6 @@
 
 use std::{
     fmt::Display,
-    fs::{self, File},
-    io::{ErrorKind, Read},
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
@@ -14,40 +12,30 @@ use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, config::DbConfig};
 use super::{
     Stored,
     lock::Lock,
-    read,
+    pairing, read,
     schema::{self, APPLICATION_ID, MIGRATIONS},
+    watch::Watch,
 };
 use crate::{Config, Error};
 
-const NOT_OURS: &str = "is not a Bardo database; name one, or to start a new world, an unused name";
+pub(super) const NOT_OURS: &str =
+    "is not a Bardo database; name one, or to start a new world, an unused name";
 
 pub(crate) struct Database {
     pub(super) connection: Connection,
     path: PathBuf,
-    /// Held for as long as the connection, so that no second world opens the file.
-    _lock: Option<Lock>,
+    /// For a world's own file. It has the lock, so it comes after the connection, and outlives it.
+    pub(super) watch: Option<Watch>,
 }
 
 impl Database {
     /// Opens or creates the file and reads the world in it. A new or restored world takes `id`.
     pub fn open(path: &Path, id: &str, config: Arc<Config>) -> Result<(Self, Stored), Error> {
-        if path.is_dir() {
-            return Err(Error::database(path, "is a folder; name a file, such as world.db"));
-        }
-        let lock = Lock::take(path)?;
-        let lock_path = lock.path.clone();
-        Self::open_locked(path, lock, id, config).inspect_err(|_| drop(fs::remove_file(lock_path)))
-    }
-
-    fn open_locked(
-        path: &Path,
-        lock: Lock,
-        id: &str,
-        config: Arc<Config>,
-    ) -> Result<(Self, Stored), Error> {
-        check_header(path)?;
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
-        let database = Self { _lock: Some(lock), ..Self::connect(path, flags)? };
+        let mut lock = Lock::take(path)?;
+        pairing::prepare(path, &mut lock)?;
+        // SQLite reads `:memory:` and `file:…` as instructions, but never an absolute path.
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let mut database = Self::over(Connection::open_with_flags(&lock.path, flags), path)?;
         let run = |sql| database.connection.execute_batch(sql).map_err(|e| database.explain(&e));
         let checkpoint_on_close = |on: bool| {
             let option = DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
@@ -62,40 +50,36 @@ impl Database {
         database.adopt_id(id)?;
         let stored = database.load(config, true)?;
         run("COMMIT; PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864")?;
+        // The first read makes the log.
+        database.check_ours()?;
         checkpoint_on_close(true)?;
+        let watch = Watch::start(lock, &stored.id);
+        database.watch = Some(watch.map_err(|e| database.error(format!("cannot be used: {e}")))?);
         Ok((database, stored))
     }
 
-    /// For looking at a file that a world may have open.
-    pub(super) fn read_only(path: &Path) -> Result<Self, Error> {
-        if !path.is_file() {
-            let why =
-                if path.is_dir() { "is a folder; name a file" } else { "there is no such file" };
-            return Err(Error::database(path, why));
-        }
-        let database = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        database.check_ours()?;
+    /// `path` is for errors.
+    pub(super) fn over(opened: rusqlite::Result<Connection>, path: &Path) -> Result<Self, Error> {
+        let cannot = |error| Error::database(path, format!("cannot be opened: {error}"));
+        let connection = opened.map_err(cannot)?;
+        connection.set_prepared_statement_cache_capacity(64);
+        connection.busy_timeout(Duration::from_secs(1)).map_err(cannot)?;
+        // A view in a table's place could make reading it go on for ever.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false).map_err(cannot)?;
+        Ok(Self { connection, path: path.into(), watch: None })
+    }
+
+    /// Nothing that is done to a copy needs its triggers, which a stranger may have written.
+    fn scratch(path: &Path) -> Result<Self, Error> {
+        let database = Self::over(Connection::open_in_memory(), path)?;
+        let off =
+            database.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false);
+        off.map_err(|error| database.explain(&error))?;
         Ok(database)
     }
 
-    fn connect(path: &Path, flags: OpenFlags) -> Result<Self, Error> {
-        let cannot =
-            |error: &dyn Display| Error::database(path, format!("cannot be opened: {error}"));
-        // SQLite reads `:memory:` and `file:…` as instructions, but never an absolute path.
-        let absolute = std::path::absolute(path).map_err(|error| cannot(&error))?;
-        let connection =
-            Connection::open_with_flags(absolute, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)
-                .map_err(|error| cannot(&error))?;
-        connection.set_prepared_statement_cache_capacity(64);
-        connection.busy_timeout(Duration::from_secs(1)).map_err(|error| cannot(&error))?;
-        Ok(Self { connection, path: path.into(), _lock: None })
-    }
-
     pub(super) fn in_memory(image: Option<&[u8]>) -> Result<Self, Error> {
-        let path = PathBuf::from("the snapshot");
-        let connection = Connection::open_in_memory().map_err(|e| Error::database(&path, e))?;
-        connection.set_prepared_statement_cache_capacity(64);
-        let mut database = Self { connection, path, _lock: None };
+        let mut database = Self::scratch(Path::new("the snapshot"))?;
         if let Some(image) = image {
             let read =
                 database.connection.deserialize_read_exact(MAIN_DB, image, image.len(), false);
@@ -108,20 +92,23 @@ impl Database {
 
     /// A private copy as of one instant, in today's format.
     pub(super) fn copy_to_memory(&self) -> Result<Self, Error> {
-        let mut connection = Connection::open_in_memory().map_err(|error| self.explain(&error))?;
-        self.copy_into(&mut connection)?;
-        let copy = Self { connection, path: self.path.clone(), _lock: None };
+        let mut copy = Self::scratch(&self.path)?;
+        self.copy_into(&mut copy.connection, |error| self.explain(error))?;
         copy.bring_up_to_date()?;
         Ok(copy)
     }
 
     /// One step is one read transaction, so a live writer is neither blocked nor half seen.
-    pub(super) fn copy_into(&self, target: &mut Connection) -> Result<(), Error> {
+    pub(super) fn copy_into(
+        &self,
+        target: &mut Connection,
+        explain: impl Fn(&rusqlite::Error) -> Error,
+    ) -> Result<(), Error> {
         use rusqlite::backup::{Backup, StepResult};
         match Backup::new(&self.connection, target).and_then(|backup| backup.step(-1)) {
             Ok(StepResult::Done) => Ok(()),
             Ok(_) => Err(self.error("is locked by another program; try again")),
-            Err(error) => Err(self.explain(&error)),
+            Err(error) => Err(explain(&error)),
         }
     }
 
@@ -175,6 +162,7 @@ impl Database {
         if !stored.state.ledger().0 {
             return Err(self.damaged("its ledger does not balance, as `bardo audit` shows"));
         }
+        stored.state.check_mode(stored.inventories).map_err(|why| self.error(why))?;
         Ok(stored)
     }
 
@@ -186,24 +174,12 @@ impl Database {
         self.error(format!("is damaged ({why}); restore it from a backup"))
     }
 
-    fn explain(&self, error: &rusqlite::Error) -> Error {
+    pub(super) fn explain(&self, error: &rusqlite::Error) -> Error {
         match error.sqlite_error_code() {
             Some(ErrorCode::NotADatabase) => self.error(NOT_OURS),
             Some(ErrorCode::DatabaseBusy) => self.error("is in use by another program; close it"),
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) | None => self.damaged(error),
             Some(_) => self.error(format!("cannot be used: {error}")),
         }
-    }
-}
-
-/// Looks before SQLite does, since merely opening another program's database can change it.
-fn check_header(path: &Path) -> Result<(), Error> {
-    let mut header = Vec::new();
-    match File::open(path).and_then(|file| file.take(72).read_to_end(&mut header)) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        Err(error) => Err(Error::database(path, format!("cannot be read: {error}"))),
-        Ok(0) => Ok(()),
-        Ok(_) if header.get(68..) == Some(&APPLICATION_ID.to_be_bytes()) => Ok(()),
-        Ok(_) => Err(Error::database(path, NOT_OURS)),
     }
 }

@@ -1,11 +1,11 @@
 //! Group commit: steps wait here until they are durable, or are undone together.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{collections::VecDeque, sync::Arc, time::Instant};
 
 use bardo_core::engine::Engine;
 
 use super::{
-    Cause,
+    Cause, World,
     outbox::{Outbox, Outgoing, weight},
 };
 use crate::{
@@ -28,6 +28,8 @@ pub(super) struct Committer {
     waiting_bytes: usize,
     /// The batch that is under way, and how many of the waiting steps it holds.
     in_flight: Option<(Arc<Batch>, usize)>,
+    /// When that batch was started. It is for health checks, and decides nothing.
+    started: Option<Instant>,
     /// The error, from a failed write until a probe succeeds. The batch in flight is that probe.
     failure: Option<String>,
 }
@@ -35,6 +37,27 @@ pub(super) struct Committer {
 fn storage_failed(error: &str) -> Refusal {
     let message = format!("the database cannot be written ({error}); retry with the same key");
     Refusal::new(Code::StorageFailed, message)
+}
+
+impl World {
+    /// Why the database takes no writes, if it does not. A file that was moved, deleted or replaced
+    /// shows here within a second, before any write has failed.
+    pub fn storage_error(&self) -> Option<String> {
+        let committer = self.committer.as_ref()?;
+        committer.disk.harm().or_else(|| committer.failure.clone())
+    }
+
+    /// What a `hello` with `since` would repeat, without copying it. None where it would say
+    /// `resync`.
+    pub fn events_after(&self, since: u64) -> Option<impl Iterator<Item = &Event>> {
+        self.outbox.after(since)
+    }
+
+    /// When the write that is under way began, as of the last [`Self::poll`]. One that began long
+    /// ago is a disk that hangs.
+    pub fn writing_since(&self) -> Option<Instant> {
+        self.committer.as_ref()?.started
+    }
 }
 
 impl Committer {
@@ -45,6 +68,7 @@ impl Committer {
             waiting: VecDeque::new(),
             waiting_bytes: 0,
             in_flight: None,
+            started: None,
             failure: None,
         }
     }
@@ -144,6 +168,7 @@ impl Committer {
         let batch = Arc::new(Batch { changes, events, events_floor, audit_rows, repairs_after });
         self.disk.start(batch.clone());
         self.in_flight = Some((batch, self.waiting.len()));
+        self.started = Some(Instant::now());
     }
 
     fn release(&mut self, steps: usize, outbox: &mut Outbox) {
@@ -154,7 +179,7 @@ impl Committer {
     }
 
     fn stored(&mut self, steps: usize, engine: &mut Engine, outbox: &mut Outbox) {
-        self.in_flight = None;
+        (self.in_flight, self.started) = (None, None);
         engine.state_mut().sealed_is_stored();
         self.release(steps, outbox);
         if let Some(error) = self.failure.take() {
