@@ -19,10 +19,12 @@ mod run;
 mod serve;
 mod server;
 mod stdio;
+mod stopping;
 mod summary;
 mod swaps;
 mod terminal;
 mod test;
+mod warnings;
 
 use std::{io, process::ExitCode};
 
@@ -68,6 +70,8 @@ enum Action {
     Audit(database::AuditArgs),
     /// Copy a database, even while it is in use
     Backup(database::BackupArgs),
+    /// Put a backup in the place of a database, keeping the file that was there
+    Restore(database::RestoreArgs),
     /// The child process that compiles for the other commands
     #[command(hide = true)]
     Compile,
@@ -89,6 +93,9 @@ impl Verdict {
 fn main() -> ExitCode {
     let Cli { action, json } = Cli::parse();
     survive_file_size_limits();
+    if !matches!(action, Action::Serve(_) | Action::Dev(_) | Action::Luanti(_)) {
+        warnings::show();
+    }
     let verdict = match action {
         Action::Run(args) => run::run(&args, json),
         Action::Serve(args) => serve::run(&args, json),
@@ -102,6 +109,7 @@ fn main() -> ExitCode {
         Action::Replay(args) => replay::run(&args, json),
         Action::Audit(args) => database::audit(&args, json),
         Action::Backup(args) => database::backup(&args, json),
+        Action::Restore(args) => database::restore(&args, json),
         Action::Compile => return compile(),
     };
     match verdict {
@@ -111,7 +119,7 @@ fn main() -> ExitCode {
         Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {}", terminal::safe_lines(&format!("{error:#}")));
-            ExitCode::from(2)
+            ExitCode::from(if error.is::<stopping::Unstored>() { 1 } else { 2 })
         }
     }
 }

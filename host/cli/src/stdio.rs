@@ -13,6 +13,8 @@ use bardo::{Command, MAX_LINE_BYTES, Step, WorldBuilder};
 use crate::{
     clock::{Clock, ClockKind},
     mods::Loader,
+    server::too_late,
+    stopping::{Unstored, when_told_to_stop},
     swaps::{Line, Naming, Swaps, is_swap},
 };
 
@@ -24,6 +26,8 @@ enum Input {
     /// The database has finished a write, or the compiler a mod.
     Wake,
     End,
+    /// A signal. Whatever is read after it is not run.
+    Stop,
 }
 
 pub fn serve(builder: WorldBuilder, clock: ClockKind, loader: Loader) -> Result<()> {
@@ -34,6 +38,8 @@ pub fn serve(builder: WorldBuilder, clock: ClockKind, loader: Loader) -> Result<
     let mut world = builder.on_stored(wake.clone()).open()?;
     let mut swaps = Swaps::new(loader, Naming::ListedOrPath, wake);
     let clock = Clock::start(clock, &world);
+    let stopper = sender.clone();
+    when_told_to_stop(move || drop(stopper.send(Input::Stop)))?;
     thread::spawn(move || read_lines(&sender));
 
     let mut out = BufWriter::new(io::stdout().lock());
@@ -62,14 +68,22 @@ pub fn serve(builder: WorldBuilder, clock: ClockKind, loader: Loader) -> Result<
             Ok(Input::Wake) => {}
             Err(RecvTimeoutError::Timeout) => clock.tick(&mut world),
             Ok(Input::End) | Err(RecvTimeoutError::Disconnected) => break,
+            Ok(Input::Stop) => {
+                let compiling = swaps.abandon().into_iter();
+                compiling.for_each(|(command, ())| world.reject(too_late(Ok(command))));
+                break;
+            }
         }
     }
     while let Some((line, ())) = swaps.next(&mut world, true) {
         clock.submit(&mut world, line);
     }
     clock.tick(&mut world);
+    world.flush();
+    let storage_error = world.storage_error();
     world.close().iter().try_for_each(|step| write(&mut out, step))?;
-    Ok(out.flush()?)
+    out.flush()?;
+    storage_error.map_or(Ok(()), |error| Err(Unstored(error).into()))
 }
 
 fn write(out: &mut impl Write, step: &Step) -> io::Result<()> {

@@ -6,14 +6,14 @@ use std::sync::{
 };
 
 use axum::extract::ws::Utf8Bytes;
-use bardo::{Command, Event, Op, Reply};
+use bardo::{Command, Op, Reply};
 use serde::{Serialize, de::IgnoredAny};
 use tokio::sync::{
     Notify, OwnedSemaphorePermit, Semaphore,
     mpsc::{self, UnboundedReceiver, UnboundedSender},
 };
 
-use super::{Problem, Rights};
+use super::{Problem, Rights, repeat::Page};
 use crate::swaps::Line;
 
 /// In a WebSocket message or a request's body. One command is at most `MAX_LINE_BYTES`.
@@ -55,26 +55,17 @@ pub fn to_line(item: &impl Serialize) -> Utf8Bytes {
 
 pub enum Output {
     Event(Utf8Bytes),
-    /// What `hello` repeats. There may be much, so it becomes text only as it is sent.
-    Missed(Vec<Event>),
+    /// The first page of what `hello` repeats.
+    Missed(Page),
     /// Dropping it makes room in the window.
     Reply(Utf8Bytes, #[expect(dead_code)] OwnedSemaphorePermit),
 }
 
 impl Output {
-    /// The output as lines.
-    pub fn into_lines(mut self) -> impl Iterator<Item = Utf8Bytes> + Send {
-        let (missed, line) = match &mut self {
-            Self::Missed(events) => (std::mem::take(events), None),
-            Self::Event(line) | Self::Reply(line, _) => (Vec::new(), Some(std::mem::take(line))),
-        };
-        missed.into_iter().map(|event| to_line(&event)).chain(line)
-    }
-
-    fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         match self {
             Self::Event(line) | Self::Reply(line, _) => line.len(),
-            Self::Missed(_) => 0,
+            Self::Missed(page) => page.bytes,
         }
     }
 }
@@ -93,6 +84,15 @@ impl Backlog {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Transport {
+    Socket,
+    /// Its response keeps to the limit on the backlog by ending early.
+    Request {
+        follows: bool,
+    },
+}
+
 /// The world's end. The inbox ends when the link and every unanswered command have let go of it.
 pub struct Client {
     pub rights: Rights,
@@ -101,7 +101,8 @@ pub struct Client {
     pub is_following: AtomicBool,
     outputs: UnboundedSender<Output>,
     backlog: Arc<Backlog>,
-    max_backlog_bytes: usize,
+    pub max_backlog_bytes: usize,
+    transport: Transport,
     window: Arc<Semaphore>,
 }
 
@@ -109,6 +110,8 @@ pub struct Client {
 pub struct Inbox {
     outputs: UnboundedReceiver<Output>,
     pub backlog: Arc<Backlog>,
+    /// Of a repeat that has been taken, and counts until the link comes for more.
+    repeating_bytes: usize,
 }
 
 /// The right to one reply.
@@ -118,22 +121,27 @@ pub struct Ticket {
 }
 
 impl Client {
-    pub fn new(rights: Rights, follows: bool, max_backlog_bytes: usize) -> (Arc<Self>, Inbox) {
+    pub fn new(
+        rights: Rights,
+        transport: Transport,
+        max_backlog_bytes: usize,
+    ) -> (Arc<Self>, Inbox) {
         let ((sender, outputs), backlog) = (mpsc::unbounded_channel(), Arc::<Backlog>::default());
         let client = Self {
             rights,
-            wants_to_follow: follows.into(),
+            wants_to_follow: (transport != Transport::Request { follows: false }).into(),
             is_following: false.into(),
             outputs: sender,
             backlog: backlog.clone(),
             max_backlog_bytes,
+            transport,
             window: Semaphore::new(WINDOW as usize).into(),
         };
-        (client.into(), Inbox { outputs, backlog })
+        (client.into(), Inbox { outputs, backlog, repeating_bytes: 0 })
     }
 
-    /// Waits for room in the window. A `hello` that repeats events takes all of it, since those
-    /// are outside the backlog's count; so does a viewer, which leaves the world to the game.
+    /// Waits for room in the window. A `hello` that repeats events takes all of it, so that a link
+    /// has one repeat at a time; so does a viewer, which leaves the world to the game.
     pub async fn ticket(self: &Arc<Self>, line: &Line) -> Option<Ticket> {
         let repeats = matches!(line, Ok(Command { op: Op::Hello(h), .. }) if h.since.is_some());
         let places = if repeats || self.rights == Rights::Viewer { WINDOW } else { 1 };
@@ -148,7 +156,8 @@ impl Client {
 
     /// Call it between steps, so that one large step drops no client that keeps up.
     pub fn drop_if_behind(&self) {
-        let is_behind = self.backlog.bytes.load(Relaxed) > self.max_backlog_bytes;
+        let is_behind = self.transport == Transport::Socket
+            && self.backlog.bytes.load(Relaxed) > self.max_backlog_bytes;
         if is_behind && !self.backlog.is_over.swap(true, Relaxed) {
             self.backlog.went_over.notify_one();
         }
@@ -171,8 +180,12 @@ impl Ticket {
 
 impl Inbox {
     pub async fn next(&mut self) -> Option<Output> {
+        self.backlog.bytes.fetch_sub(std::mem::take(&mut self.repeating_bytes), Relaxed);
         let output = self.outputs.recv().await?;
-        self.backlog.bytes.fetch_sub(output.bytes(), Relaxed);
+        match &output {
+            Output::Missed(page) => self.repeating_bytes = page.bytes,
+            _ => _ = self.backlog.bytes.fetch_sub(output.bytes(), Relaxed),
+        }
         Some(output)
     }
 

@@ -6,7 +6,7 @@ use std::{
     time::Instant,
 };
 
-use bardo::{Answer, Event, Op, Step, World, command};
+use bardo::{Answer, Event, Op, Reply, Step, World, command};
 use bardo_lab::bots::Bots;
 
 use super::{
@@ -14,6 +14,7 @@ use super::{
     hosted::{Asker, Shared},
     lock,
     log::Log,
+    repeat::Missed,
 };
 use crate::{console::Board, swaps::Line};
 
@@ -22,6 +23,8 @@ struct Unanswered {
     ran_at: Instant,
     /// For a `load`, `unload` or `reload`, the words to log it under.
     swap: Option<String>,
+    /// For a `hello`, the `seq` after which to repeat events.
+    since: Option<u64>,
 }
 
 pub struct Delivery {
@@ -31,7 +34,7 @@ pub struct Delivery {
     unanswered: VecDeque<Unanswered>,
     next_swap: Option<String>,
     followers: Vec<Weak<Client>>,
-    /// The latest event that has gone out. One at or before it is a `hello`'s repeat.
+    /// The latest event that has gone out.
     last_seq: u64,
     log: Log,
     shared: Arc<Shared>,
@@ -71,16 +74,15 @@ impl Delivery {
     }
 
     /// Notes a line that began to run at `started`, and has just run.
-    pub fn expect_reply(&mut self, asker: Asker, started: Instant) {
+    pub fn expect_reply(&mut self, asker: Asker, started: Instant, since: Option<u64>) {
         let ran_at = Instant::now();
         lock(&self.shared.stats).step.record(ran_at - started);
-        self.unanswered.push_back(Unanswered { asker, ran_at, swap: self.next_swap.take() });
+        self.unanswered.push_back(Unanswered { asker, ran_at, swap: self.next_swap.take(), since });
     }
 
     /// `world` is None once it has closed, and nobody looks at the console.
     pub fn hand_out(&mut self, mut step: Step, world: Option<&World>) {
-        let repeated = step.events.partition_point(|event| event.seq <= self.last_seq);
-        let missed: Vec<_> = step.events.drain(..repeated).collect();
+        let seq_before = self.last_seq;
         self.last_seq = step.events.last().map_or(self.last_seq, |event| event.seq);
         let asked = step.reply.as_ref().and_then(|_| self.unanswered.pop_front());
         lock(&self.shared.stats).count(&step, asked.as_ref().map(|asked| asked.ran_at.elapsed()));
@@ -93,7 +95,7 @@ impl Delivery {
         let reply = step.reply.take_if(|_| !is_for_bot);
         self.bots.iter_mut().for_each(|bots| bots.observe(&step));
 
-        let Some((Unanswered { asker, swap, .. }, reply)) = asked.zip(reply) else {
+        let Some((Unanswered { asker, swap, since, .. }, mut reply)) = asked.zip(reply) else {
             return self.broadcast(&step.events, None);
         };
         swap.inspect(|swap| self.log.swap(swap, &reply));
@@ -102,7 +104,10 @@ impl Delivery {
             _ => None,
         };
         if let Some(client) = client {
-            self.catch_up(client, missed, reply.result.is_ok());
+            let missed = since.map(|since| {
+                Missed::new(since, seq_before, client.rights, client.max_backlog_bytes)
+            });
+            self.catch_up(client, missed, &mut reply, world);
         }
         self.broadcast(&step.events, client.filter(|client| !client.is_following.load(Relaxed)));
         asker.answer(reply);
@@ -110,13 +115,22 @@ impl Delivery {
 
     /// A client follows from its first accepted command, so what a `hello` repeats comes before
     /// anything new.
-    fn catch_up(&mut self, client: &Arc<Client>, mut missed: Vec<Event>, is_accepted: bool) {
+    fn catch_up(
+        &mut self,
+        client: &Arc<Client>,
+        missed: Option<Missed>,
+        reply: &mut Reply,
+        world: Option<&World>,
+    ) {
         client.drop_if_behind();
-        missed.retain(|event| client.rights.may_see(event));
-        if !missed.is_empty() {
-            client.send(Output::Missed(missed));
+        if let (Some(missed), Ok(Answer::Hello { resync, .. })) = (missed, &mut reply.result) {
+            match world.and_then(|world| missed.page(world)) {
+                Some(page) if page.lines.is_empty() && page.rest.is_none() => {}
+                Some(page) => client.send(Output::Missed(page)),
+                None => *resync = true,
+            }
         }
-        if is_accepted && client.wants_to_follow.swap(false, Relaxed) {
+        if reply.result.is_ok() && client.wants_to_follow.swap(false, Relaxed) {
             client.is_following.store(true, Relaxed);
             self.followers.retain(|follower| follower.strong_count() > 0);
             self.followers.push(Arc::downgrade(client));

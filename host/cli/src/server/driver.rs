@@ -3,14 +3,13 @@
 use std::{
     sync::{
         Arc,
-        atomic::Ordering::Relaxed,
         mpsc::{Receiver, RecvTimeoutError},
     },
     thread,
     time::{Duration, Instant},
 };
 
-use bardo::{Answer, World, command};
+use bardo::{Answer, Command, Op, World, command};
 use bardo_lab::bots::{Bots, TICK_MS};
 
 use super::{
@@ -86,6 +85,8 @@ impl Driver {
             self.submit(Err(too_late(Ok(command))), asker);
         }
         self.clock.tick(&mut self.world);
+        self.world.flush();
+        self.hand_out();
         self.world.close().into_iter().for_each(|step| self.delivery.hand_out(step, None));
     }
 
@@ -94,8 +95,12 @@ impl Driver {
             self.delivery.bots.as_ref().and(self.clock.until(self.bots_due_at, &self.world));
         let rests = [self.clock.rest(&self.world), bots_rest, self.appetite.time_to_recover()];
         let rest = rests.into_iter().flatten().min().unwrap_or(Duration::MAX);
-        let input = inputs.recv_timeout(rest);
+        let input = inputs.try_recv().or_else(|_| {
+            lock(&self.shared.progress).queued_since = None;
+            inputs.recv_timeout(rest)
+        });
         let started = Instant::now();
+        lock(&self.shared.progress).working_since = Some(started);
         match input {
             Ok(first) => {
                 let more = || (started.elapsed() < BURST).then(|| inputs.try_recv().ok()).flatten();
@@ -111,17 +116,29 @@ impl Driver {
         }
         // First, so that whoever has a reply finds it counted.
         self.publish_stats();
-        while let Some(step) = self.world.poll() {
-            self.delivery.hand_out(step, Some(&self.world));
-        }
-        self.shared.is_failing.store(self.world.is_failing(), Relaxed);
+        self.hand_out();
+        lock(&self.shared.progress).working_since = None;
         thread::sleep(self.appetite.rest_after(started.elapsed()));
+    }
+
+    fn hand_out(&mut self) {
+        let steps: Vec<_> = std::iter::from_fn(|| self.world.poll()).collect();
+        // First, so that whoever is told `storage-failed` finds the health check failing.
+        let mut progress = lock(&self.shared.progress);
+        progress.writing_since = self.world.writing_since();
+        progress.storage_error = self.world.storage_error();
+        drop(progress);
+        steps.into_iter().for_each(|step| self.delivery.hand_out(step, Some(&self.world)));
     }
 
     fn take(&mut self, input: Input) {
         let is_too_late = self.shared.drain_deadline.get().is_some_and(|at| *at < Instant::now());
+        if let Input::Line(.., queued_at) = &input {
+            lock(&self.shared.progress).queued_since = Some(*queued_at);
+        }
         match input {
-            Input::Line(line, asker, _room) => match *line {
+            Input::Page(missed, link) => drop(link.send(missed.page(&self.world))),
+            Input::Line(line, asker, _room, _) => match *line {
                 line if is_too_late => self.submit(Err(too_late(line)), asker),
                 Ok(command) if is_swap(&command) => {
                     self.swaps.push(command, asker);
@@ -139,10 +156,15 @@ impl Driver {
         }
     }
 
-    fn submit(&mut self, line: Line, asker: Asker) {
+    fn submit(&mut self, mut line: Line, asker: Asker) {
+        // The world would copy all that the client has missed. It gets that in pages instead.
+        let since = match &mut line {
+            Ok(Command { op: Op::Hello(hello), .. }) => hello.since.take(),
+            _ => None,
+        };
         let started = Instant::now();
         self.clock.submit(&mut self.world, line);
-        self.delivery.expect_reply(asker, started);
+        self.delivery.expect_reply(asker, started, since);
     }
 
     fn finish_swaps(&mut self) {

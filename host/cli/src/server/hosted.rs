@@ -3,17 +3,15 @@
 use std::{
     sync::{
         Arc, Mutex, OnceLock,
-        atomic::{AtomicBool, Ordering::Relaxed},
         mpsc::{self, Sender},
     },
     thread::JoinHandle,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result};
 use bardo::{BadCommand, Code, Command, Refusal, Reply, WorldBuilder};
 use bardo_lab::bots::Bots;
-use serde::Serialize;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot, watch};
 
 use super::{
@@ -21,6 +19,8 @@ use super::{
     driver::{self, Driver},
     lock,
     metrics::Stats,
+    progress::{Condition, Progress, Status},
+    repeat::{Missed, Page},
 };
 use crate::{clock::ClockKind, console::View, mods::Loader, swaps::Line};
 
@@ -29,7 +29,9 @@ const QUEUE_PLACES: usize = 4096;
 const PLACE_BYTES: usize = 4 << 10;
 
 pub enum Input {
-    Line(Box<Line>, Asker, Option<OwnedSemaphorePermit>),
+    /// With its room in the queue, and the time at which it was queued.
+    Line(Box<Line>, Asker, Option<OwnedSemaphorePermit>, Instant),
+    Page(Missed, oneshot::Sender<Option<Page>>),
     View(oneshot::Sender<Arc<View>>),
     Speed(f64),
     /// The database has finished a write, or the compiler a mod.
@@ -61,19 +63,11 @@ pub fn too_late(line: Line) -> BadCommand {
     BadCommand::new(id, Refusal::new(Code::Busy, message))
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Condition {
-    Ok,
-    StorageFailed,
-    Stopped,
-}
-
 /// What a world's thread shares with the others.
 #[derive(Default)]
 pub struct Shared {
     pub stats: Mutex<Stats>,
-    pub is_failing: AtomicBool,
+    pub progress: Mutex<Progress>,
     /// When a stopping world begins to refuse what is still in its queue.
     pub drain_deadline: OnceLock<Instant>,
 }
@@ -123,8 +117,8 @@ impl Hosted {
         let line = client.rights.admit(line);
         let Some(ticket) = client.ticket(&line).await else { return };
         let room = self.room.clone().acquire_many_owned(1 + (bytes / PLACE_BYTES) as u32).await;
-        let input = Input::Line(line.into(), Asker::Client(ticket), room.ok());
-        let Some(Input::Line(line, asker, room)) = self.tell(input) else { return };
+        let input = Input::Line(line.into(), Asker::Client(ticket), room.ok(), Instant::now());
+        let Some(Input::Line(line, asker, room, _)) = self.tell(input) else { return };
         // Its refusal must not overtake the replies that still wait for the disk.
         drop((asker, room));
         client.is_answered().await;
@@ -137,7 +131,12 @@ impl Hosted {
     /// Runs the host's own command, and blocks until its reply.
     pub fn execute(&self, command: impl Into<Command>) -> Result<()> {
         let (sender, reply) = mpsc::channel();
-        self.tell(Input::Line(Ok(command.into()).into(), Asker::Host(sender), None));
+        self.tell(Input::Line(
+            Ok(command.into()).into(),
+            Asker::Host(sender),
+            None,
+            Instant::now(),
+        ));
         let reply = reply.recv().context("the world has stopped")?;
         reply.result.map(drop).map_err(|refusal| anyhow::Error::msg(refusal.message))
     }
@@ -149,6 +148,13 @@ impl Hosted {
         view.await.ok()
     }
 
+    /// None if the world has stopped, or no longer keeps those events.
+    pub(super) async fn page(&self, missed: Missed) -> Option<Page> {
+        let (sender, page) = oneshot::channel();
+        self.tell(Input::Page(missed, sender));
+        page.await.ok()?
+    }
+
     pub fn set_speed(&self, speed: f64) {
         self.tell(Input::Speed(speed));
     }
@@ -157,14 +163,12 @@ impl Hosted {
         QUEUE_PLACES - self.room.available_permits()
     }
 
-    pub fn condition(&self) -> Condition {
+    /// Never waits for the world's thread. A wait of over `patience` is a stall.
+    pub(super) fn condition(&self, patience: Duration) -> Condition {
         if lock(&self.thread).as_ref().is_none_or(JoinHandle::is_finished) {
-            Condition::Stopped
-        } else if self.shared.is_failing.load(Relaxed) {
-            Condition::StorageFailed
-        } else {
-            Condition::Ok
+            return Condition { status: Status::Stopped, why: Some("it has stopped".into()) };
         }
+        lock(&self.shared.progress).condition(patience)
     }
 
     /// Takes no more commands. Those in the queue run, until `deadline`.
@@ -172,6 +176,10 @@ impl Hosted {
         let _ = self.shared.drain_deadline.set(deadline);
         let _ = lock(&self.inputs).take().map(|inputs| inputs.send(Input::Stop));
         self.stopping.send_replace(true);
+    }
+
+    pub(super) fn is_stopping(&self) -> bool {
+        self.shared.drain_deadline.get().is_some()
     }
 
     /// Ends when the world is told to stop.

@@ -19,19 +19,24 @@ use hyper_util::{
 };
 use tokio::{
     net::{TcpListener, TcpStream},
-    sync::{Notify, OwnedSemaphorePermit},
-    time::sleep,
+    sync::{Notify, OwnedSemaphorePermit, Semaphore},
+    time::{sleep, timeout},
 };
 
-use super::{Problem, Server, routes};
+use super::{Problem, Server, routes, wire::Wire};
 
 /// For a request's head, and so for a connection that is kept alive between requests.
 const HEAD_TIMEOUT: Duration = Duration::from_secs(30);
 /// From one request to the next. It ends a client that never reads its response.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(600);
 const MAX_HEAD_BYTES: usize = 64 << 10;
+/// Clients that wait for a stuck world can take every seat, just when its health is asked for. So a
+/// few more connections get a moment to ask for that, and for nothing else.
+const SPARE_SEATS: usize = 16;
+const SPARE_ASK_TIMEOUT: Duration = Duration::from_millis(500);
+const SPARE_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// One of the server's connections. A WebSocket keeps it after its request has ended.
+/// A place among the server's connections, or among its viewers.
 #[derive(Clone)]
 pub struct Seat {
     _permit: Arc<OwnedSemaphorePermit>,
@@ -44,14 +49,20 @@ impl From<OwnedSemaphorePermit> for Seat {
 }
 
 pub async fn accept(listener: TcpListener, server: &Arc<Server>) {
-    let router = routes::router(server);
+    let (router, spare_seats) = (routes::router(server), Arc::new(Semaphore::new(SPARE_SEATS)));
     loop {
         match listener.accept().await {
             Ok((stream, _)) => match server.connections.clone().try_acquire_owned() {
                 Ok(seat) => {
-                    tokio::spawn(serve(stream, seat.into(), router.clone(), server.clone()));
+                    tokio::spawn(serve(stream, seat.into(), true, router.clone(), server.clone()));
                 }
-                Err(_) => turn_away(stream, server),
+                Err(_) => match spare_seats.clone().try_acquire_owned() {
+                    Ok(seat) => {
+                        let (router, server) = (router.clone(), server.clone());
+                        tokio::spawn(serve_a_monitor(stream, seat.into(), router, server));
+                    }
+                    Err(_) => turn_away(stream, server),
+                },
             },
             Err(error) => {
                 // Out of descriptors, most likely, which trying again at once would not mend.
@@ -62,19 +73,39 @@ pub async fn accept(listener: TcpListener, server: &Arc<Server>) {
     }
 }
 
-async fn serve(stream: TcpStream, seat: Seat, router: Router, server: Arc<Server>) {
+async fn serve_a_monitor(stream: TcpStream, seat: Seat, router: Router, server: Arc<Server>) {
+    let mut start = [0; 12];
+    let _ = timeout(SPARE_ASK_TIMEOUT, stream.peek(&mut start)).await;
+    if matches!(&start, b"GET /healthz" | b"GET /metrics") {
+        let _ = timeout(SPARE_TIMEOUT, serve(stream, seat, false, router, server)).await;
+    } else {
+        turn_away(stream, &server);
+    }
+}
+
+async fn serve(
+    stream: TcpStream,
+    seat: Seat,
+    keeps_alive: bool,
+    router: Router,
+    server: Arc<Server>,
+) {
     let _ = stream.set_nodelay(true);
+    let wire = Wire::new(stream, seat);
+    let input_end = wire.input_end.clone();
     let (router, asked) = (TowerToHyperService::new(router), Notify::new());
     let service = service_fn(|mut request: Request<Incoming>| {
         asked.notify_one();
-        request.extensions_mut().insert(seat.clone());
+        request.extensions_mut().insert(input_end.clone());
         router.call(request)
     });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(HEAD_TIMEOUT)
+        .half_close(true)
+        .keep_alive(keeps_alive)
         .max_buf_size(MAX_HEAD_BYTES)
-        .serve_connection(TokioIo::new(stream), service)
+        .serve_connection(TokioIo::new(wire), service)
         .with_upgrades();
     let (mut connection, mut is_draining) = (std::pin::pin!(connection), false);
     loop {

@@ -9,7 +9,7 @@ use std::{
 use axum::{extract::State, http::header, response::IntoResponse};
 use bardo::{EventKind, ModInfo, ModState, SpawnCause, Step};
 
-use super::{Server, hosted::Condition, lock};
+use super::{Server, lock, progress::Status};
 use crate::terminal::safe;
 
 const BUCKET_SECONDS: [f64; 12] =
@@ -74,7 +74,8 @@ impl Stats {
 struct Sample {
     labels: String,
     stats: Stats,
-    is_up: bool,
+    status: Status,
+    wait: Duration,
     queued: usize,
 }
 
@@ -96,8 +97,16 @@ const OF_SERVER: [Metric<Server>; 4] = [
     }),
 ];
 
-const OF_WORLD: [Metric<Sample>; 8] = [
-    ("bardo_world_up", "1 if the world takes changes.", |world| world.is_up.into()),
+const OF_WORLD: [Metric<Sample>; 10] = [
+    ("bardo_world_up", "1 if the world takes changes.", |world| {
+        (world.status == Status::Ok).into()
+    }),
+    ("bardo_world_stalled", "1 while it makes no progress.", |world| {
+        (world.status == Status::Stalled).into()
+    }),
+    ("bardo_world_wait_ms", "How long its present step, write or queue has taken.", |world| {
+        world.wait.as_millis() as u64
+    }),
     ("bardo_world_deprioritised", "1 while it runs behind the others.", |world| {
         world.stats.is_deprioritised.into()
     }),
@@ -145,11 +154,12 @@ fn heading(out: &mut String, name: &str, help: &str) -> fmt::Result {
 
 fn write_all(out: &mut String, server: &Server) -> fmt::Result {
     let worlds: Vec<_> = (server.worlds().iter())
-        .map(|world| Sample {
-            is_up: world.condition() == Condition::Ok,
-            queued: world.queued_places(),
-            labels: label("world", &world.name),
-            stats: lock(&world.shared.stats).clone(),
+        .map(|world| {
+            let status = world.condition(server.stall).status;
+            let wait = lock(&world.shared.progress).longest_wait();
+            let stats = lock(&world.shared.stats).clone();
+            let (queued, labels) = (world.queued_places(), label("world", &world.name));
+            Sample { labels, stats, status, wait, queued }
         })
         .collect();
     for (name, help, read) in OF_SERVER {

@@ -12,8 +12,11 @@ mod metrics;
 mod post;
 mod priority;
 mod problem;
+mod progress;
+mod repeat;
 mod routes;
 mod socket;
+mod wire;
 
 use std::{
     collections::BTreeMap,
@@ -29,7 +32,7 @@ use access::Tokens;
 use anyhow::{Context, Result};
 use axum::http::StatusCode;
 use bardo::internal::decode;
-pub use hosted::Hosted;
+pub use hosted::{Hosted, too_late};
 pub use problem::Problem;
 pub use routes::InWorld;
 use serde_json::json;
@@ -37,6 +40,7 @@ use tokio::sync::{Semaphore, watch};
 
 use crate::{
     dev::Session,
+    stopping::{Unstored, begin_draining, told_to_stop},
     terminal::{say, say_json},
 };
 
@@ -48,7 +52,7 @@ const LAST_READS: Duration = Duration::from_secs(3);
 pub struct NetworkOptions {
     /// A file with the game server's token [default: $BARDO_TOKEN]
     #[arg(long, value_name = "FILE")]
-    token_file: Option<PathBuf>,
+    pub token_file: Option<PathBuf>,
     /// A file with the read-only token [default: $BARDO_VIEWER_TOKEN]
     #[arg(long, value_name = "FILE")]
     viewer_token_file: Option<PathBuf>,
@@ -61,6 +65,9 @@ pub struct NetworkOptions {
     /// On shutdown, refuse the commands that still wait after this long
     #[arg(long, value_name = "N", default_value_t = 5)]
     drain_seconds: u16,
+    /// Report a world as stalled when a step, a write or its queue has taken this long
+    #[arg(long, value_name = "N", default_value_t = 5000, value_parser = clap::value_parser!(u32).range(1..))]
+    stall_ms: u32,
 }
 
 pub struct Server {
@@ -72,6 +79,7 @@ pub struct Server {
     viewers: Arc<Semaphore>,
     max_backlog_bytes: usize,
     drain: Duration,
+    stall: Duration,
     stopping: watch::Sender<bool>,
     refused_connections: AtomicU64,
     refused_requests: AtomicU64,
@@ -116,6 +124,7 @@ impl Server {
             viewers: Semaphore::new((max_connections as usize / 4).clamp(1, 64)).into(),
             max_backlog_bytes: options.max_backlog_bytes,
             drain: Duration::from_secs(options.drain_seconds.into()),
+            stall: Duration::from_millis(options.stall_ms.into()),
             stopping: watch::Sender::new(false),
             refused_connections: AtomicU64::default(),
             refused_requests: AtomicU64::default(),
@@ -151,9 +160,19 @@ impl Server {
 
     /// Serves until SIGTERM or Ctrl-C, then drains.
     pub fn serve(self: Arc<Self>, listener: TcpListener, json: bool) -> Result<()> {
+        self.serve_until(listener, json, told_to_stop)
+    }
+
+    /// Serves until the future that `stop` makes has ended, then drains.
+    pub fn serve_until<F: Future<Output = ()>>(
+        self: Arc<Self>,
+        listener: TcpListener,
+        json: bool,
+        stop: impl FnOnce() -> io::Result<F>,
+    ) -> Result<()> {
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
         runtime.block_on(async {
-            let told_to_stop = told_to_stop()?;
+            let told_to_stop = stop()?;
             let (address, worlds) = (listener.local_addr()?, self.worlds().len());
             listener.set_nonblocking(true)?;
             let listener = tokio::net::TcpListener::from_std(listener)?;
@@ -167,19 +186,17 @@ impl Server {
                 () = listener::accept(listener, &self) => {}
                 () = told_to_stop => {}
             }
-            tracing::info!("draining; a second signal ends it at once");
-            let told_again = self::told_to_stop()?;
-            tokio::spawn(async {
-                told_again.await;
-                // As safe as a crash: whatever was answered is stored.
-                std::process::exit(1);
-            });
+            begin_draining()?;
             self.stopping.send_replace(true);
             tokio::task::block_in_place(|| self.close_worlds());
             let all_gone = self.connections.acquire_many(self.max_connections);
             let _ = tokio::time::timeout(LAST_READS, all_gone).await;
             tracing::info!("stopped");
-            Ok(())
+            let unstored = self.worlds().into_iter().find_map(|world| {
+                let error = lock(&world.shared.progress).storage_error.clone()?;
+                Some(Unstored(format!("world `{}`: {error}", world.name)))
+            });
+            unstored.map_or(Ok(()), |unstored| Err(unstored.into()))
         })
     }
 
@@ -187,24 +204,4 @@ impl Server {
     async fn stops(&self) {
         let _ = self.stopping.subscribe().wait_for(|stopping| *stopping).await;
     }
-}
-
-/// The handlers are in place when this returns, before the address is announced.
-#[cfg(unix)]
-fn told_to_stop() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-
-    let mut terminate = signal(SignalKind::terminate())?;
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn told_to_stop() -> io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

@@ -5,28 +5,26 @@ use std::{convert::Infallible, sync::Arc, time::Duration};
 use axum::{
     Extension,
     body::{Body, HttpBody},
-    extract::{Query, State, rejection::QueryRejection},
+    extract::{Query, State, rejection::QueryRejection, ws::Utf8Bytes},
     http::header,
     response::{IntoResponse, Response},
 };
 use bardo::{Command, Json, command::Hello, internal::decode::brief};
-use futures_util::StreamExt;
+use futures_util::{StreamExt, future::ready, stream};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::time::timeout;
 
 use super::{
     Hosted, InWorld, Problem, Rights, Server,
-    client::{self, Client, Inbox, MAX_MESSAGE_BYTES, Output},
+    client::{self, Client, Inbox, MAX_MESSAGE_BYTES, Output, Transport},
+    repeat::{Lost, Page},
     routes::ViewerSeat,
 };
 use crate::swaps::{Line, is_swap};
 
 const BODY_TIMEOUT: Duration = Duration::from_secs(30);
-const LINGER: Duration = Duration::from_secs(1);
 const MAX_WAIT_MS: u64 = 60_000;
-/// A response that repeats more events than this is sent in chunks, and never held whole.
-const MAX_MISSED_UNCHUNKED: usize = 1000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -65,7 +63,8 @@ pub async fn commands(
         return Err(Problem::bad_request(message));
     }
 
-    let (client, mut inbox) = Client::new(rights, since.is_some(), usize::MAX);
+    let transport = Transport::Request { follows: since.is_some() };
+    let (client, mut inbox) = Client::new(rights, transport, server.max_backlog_bytes);
     let mut response = Collected { most_bytes: server.max_backlog_bytes, ..Collected::default() };
     let replies = lines.len();
     let sending = async {
@@ -83,7 +82,8 @@ pub async fn commands(
             () = world.stops() => {}
         }
     }
-    Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], response.into_body(seat)).into_response())
+    let body = response.into_body(world, seat);
+    Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], body).into_response())
 }
 
 async fn read(body: Body) -> Result<Vec<u8>, Problem> {
@@ -102,12 +102,7 @@ async fn read(body: Body) -> Result<Vec<u8>, Problem> {
     let fits = (timeout(BODY_TIMEOUT, reading).await)
         .unwrap_or_else(|_| Err(format!("the body took over {BODY_TIMEOUT:?}")))
         .map_err(|why| Problem::bad_request(format!("{why}; check `Content-Length`")))?;
-    if !fits {
-        // Most clients read no response until they have written all.
-        let _ = timeout(LINGER, async { while let Some(Ok(_)) = chunks.next().await {} }).await;
-        return Err(client::too_large());
-    }
-    Ok(whole)
+    if fits { Ok(whole) } else { Err(client::too_large()) }
 }
 
 /// In order: unlike on a link that stays open, nothing overtakes a mod that is compiling.
@@ -123,10 +118,11 @@ async fn send(lines: Vec<(Line, usize)>, client: &Arc<Client>, world: &Hosted) {
 
 #[derive(Default)]
 struct Collected {
-    outputs: Vec<Output>,
+    lines: Vec<Utf8Bytes>,
+    /// What a `hello` repeats, and how many of the lines come before it.
+    missed: Option<(Page, usize)>,
     replies: usize,
     events: usize,
-    missed: usize,
     bytes: usize,
     most_bytes: usize,
     is_cut: bool,
@@ -136,7 +132,7 @@ impl Collected {
     async fn collect(&mut self, inbox: &mut Inbox, is_done: impl Fn(&Self) -> bool) {
         while !is_done(self) && !self.is_cut {
             let Some(output) = inbox.next().await else { break };
-            let repeats_again = self.missed > 0 && matches!(output, Output::Missed(_));
+            let repeats_again = self.missed.is_some() && matches!(output, Output::Missed(_));
             self.is_cut = self.bytes > self.most_bytes || repeats_again;
             if !self.is_cut {
                 self.add(output);
@@ -145,36 +141,49 @@ impl Collected {
     }
 
     fn add(&mut self, output: Output) {
-        let output = match output {
+        self.bytes += output.bytes();
+        match output {
             // Its place in the window is free from here on.
             Output::Reply(line, _) => {
-                (self.replies, self.bytes) = (self.replies + 1, self.bytes + line.len());
-                Output::Event(line)
+                self.replies += 1;
+                self.lines.push(line);
             }
-            Output::Event(ref line) => {
-                (self.events, self.bytes) = (self.events + 1, self.bytes + line.len());
-                output
+            Output::Event(line) => {
+                self.events += 1;
+                self.lines.push(line);
             }
-            Output::Missed(ref events) => {
-                (self.events, self.missed) = (self.events + events.len(), events.len());
-                output
+            Output::Missed(page) => {
+                self.events += page.lines.len().max(1);
+                self.missed = Some((page, self.lines.len()));
             }
-        };
-        self.outputs.push(output);
+        }
     }
 
-    fn into_body(self, seat: ViewerSeat) -> Body {
-        let cut = "the response is cut short; go on with `since`, and send each command that has \
-                   no reply again under its key";
-        let cut = self.is_cut.then(|| Problem::too_large(cut).line().into());
-        let lines = self.outputs.into_iter().flat_map(Output::into_lines).chain(cut);
-        let lines = lines.map(move |line| {
-            let _held_until_sent = &seat;
-            format!("{line}\n")
-        });
-        if self.missed <= MAX_MISSED_UNCHUNKED {
-            return lines.collect::<String>().into();
+    /// A response that repeats more than a page is sent in chunks, and never held whole.
+    fn into_body(mut self, world: Arc<Hosted>, seat: ViewerSeat) -> Body {
+        self.lines.extend(self.is_cut.then(cut_short));
+        match self.missed {
+            Some((page, at)) if page.rest.is_some() => {
+                let after = stream::iter(self.lines.split_off(at)).map(Ok);
+                let lines =
+                    stream::iter(self.lines).map(Ok).chain(page.all_lines(world)).chain(after);
+                // Nothing may follow a gap.
+                return Body::from_stream(lines.scan(false, move |has_ended, line| {
+                    let _held_until_sent = &seat;
+                    let goes_on = !std::mem::replace(has_ended, line.is_err());
+                    let line = line.unwrap_or_else(|Lost| cut_short());
+                    ready(goes_on.then(|| Ok::<_, Infallible>(format!("{line}\n"))))
+                }));
+            }
+            Some((page, at)) => drop(self.lines.splice(at..at, page.lines)),
+            None => {}
         }
-        Body::from_stream(futures_util::stream::iter(lines.map(Ok::<_, Infallible>)))
+        self.lines.iter().flat_map(|line| [line.as_str(), "\n"]).collect::<String>().into()
     }
+}
+
+fn cut_short() -> Utf8Bytes {
+    let message = "the response is cut short; go on with `since`, and send each command that has \
+                   no reply again under its key";
+    Problem::too_large(message).line().into()
 }
