@@ -74,6 +74,16 @@
 ---@field position Vec3
 ---@field interior integer
 
+---@class bardo.ScoreRow
+---@field name string
+---@field score number
+
+---The `data` of the game event `command`: what a player typed, such as `/graves a b`.
+---@class bardo.Command
+---@field name string In lower case, without the slash.
+---@field args? string[] The words after the name.
+---@field text? string All that follows the name.
+
 ---One life of one player. It keeps its methods in storage and in a timer's data. Compare lives with
 ---`==`; as a table key use `life.player` or `life.number`.
 ---@class Life
@@ -141,7 +151,7 @@ function Life:give(stack) end
 ---@return true?, Refusal?
 function Life:take(stack) end
 
-bardo = { players = {}, items = {}, storage = {}, timers = {}, json = {} }
+bardo = { players = {}, items = {}, storage = {}, timers = {}, show = {}, json = {} }
 
 ---World time.
 ---@return integer
@@ -166,6 +176,40 @@ function bardo.log(level, message) end
 ---@param to? "all"|"server"|Life|integer Everyone if left out.
 ---@return true?, Refusal?
 function bardo.emit(name, data, to) end
+
+---A line in the chat. Like all of `bardo.show`, it is an `emit` that any game can show.
+---@param text string
+---@param to? "all"|"server"|Life|integer Everyone if left out.
+---@return true?, Refusal?
+function bardo.show.chat(text, to) end
+
+---Large text, for a few seconds.
+---@param text string
+---@param to? "all"|"server"|Life|integer Everyone if left out.
+---@return true?, Refusal?
+function bardo.show.announce(text, to) end
+
+---A line that stays on the screen until the same `id` replaces it.
+---@param id string
+---@param text? string Nil clears the line.
+---@param to? "all"|"server"|Life|integer Everyone if left out.
+---@return true?, Refusal?
+function bardo.show.hud(id, text, to) end
+
+---A `hud` line with the time left after its text. It clears itself after the delay.
+---@param id string
+---@param text? string
+---@param delay_ms number
+---@param to? "all"|"server"|Life|integer Everyone if left out.
+---@return true?, Refusal?
+function bardo.show.countdown(id, text, delay_ms, to) end
+
+---Replaces the scoreboard with these rows, in this order. No rows hides it.
+---@param title? string
+---@param rows bardo.ScoreRow[]
+---@param to? "all"|"server"|Life|integer Everyone if left out.
+---@return true?, Refusal?
+function bardo.show.scoreboard(title, rows, to) end
 
 ---The current life of every online player, by ascending player id.
 ---@return Life[]?, Refusal?

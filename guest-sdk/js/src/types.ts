@@ -117,6 +117,22 @@ export interface Grave {
   interior: number;
 }
 
+/** A line of a scoreboard. */
+export interface ScoreRow {
+  name: string;
+  score: number;
+}
+
+/** What a player typed, such as `/graves a b`. */
+export interface Command {
+  /** In lower case, without the slash. */
+  name: string;
+  /** The words after the name. */
+  args: string[];
+  /** All that follows the name. */
+  text: string;
+}
+
 export type Zone = "none" | "safe" | "wilderness";
 export type Level = "debug" | "info" | "warn" | "error";
 export type SpawnCause = "join" | "respawn" | "forced";

@@ -1,6 +1,7 @@
 // Uses every import and export, and reports what it sees. The other languages do the same.
 #include <assert.h>
 #include <bardo.h>
+#include <bardo_vocabulary.h>
 #include <math.h>
 #include <string.h>
 
@@ -203,6 +204,25 @@ static void use_world(void) {
   }
 }
 
+static void use_show(uint64_t id) {
+  const char *chat = code(bardo_show_chat("a \"é\"\n", id));
+  NOTE("show", chat, code(bardo_show_announce("Go", BARDO_TO_ALL)));
+  const char *hud = code(bardo_show_hud("a", "Lap 1", BARDO_TO_ALL));
+  NOTE("show", hud, code(bardo_show_hud("a", NULL, id)));
+  NOTE("show", code(bardo_show_countdown("b", "Back in", 1500, id)));
+  const bardo_score_row rows[] = {{"A\"", 3}, {"B", -0.1}};
+  const char *full = code(bardo_show_scoreboard("Kills", rows, 2, BARDO_TO_ALL));
+  NOTE("show", full, code(bardo_show_scoreboard(NULL, NULL, 0, id)));
+}
+
+static void use_command(const char *event, const char *json) {
+  bardo_command command;
+  if (!bardo_command_read(event, json, &command)) return;
+  NOTE("command", bardo_json_quote(command.name), bardo_json_quote(command.text),
+       bardo_json_quote(bardo_command_arg(&command, 0)),
+       bardo_json_quote(bardo_command_arg(&command, 1)));
+}
+
 static void game_event(const char *name, const bardo_life *player, const char *json) {
   if (is(name, "storage") && player) {
     use_storage(*player);
@@ -213,6 +233,10 @@ static void game_event(const char *name, const bardo_life *player, const char *j
     NOTE("revive", first, code(bardo_spawn_now(*player, NULL)));
   } else if (is(name, "world")) {
     use_world();
+  } else if (player && is(name, "show")) {
+    use_show(player->player);
+  } else if (is(name, "command")) {
+    use_command(name, json);
   } else if (is(name, "echo")) {
     NOTE("echo", code(bardo_emit("echo", json, player ? player->player : BARDO_TO_ALL)));
   } else {

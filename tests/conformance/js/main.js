@@ -119,6 +119,21 @@ const events = {
   echo(life, data) {
     note("echo", code(bardo.emit("echo", data, life ?? "all")));
   },
+  show(life) {
+    const { show } = bardo;
+    note("show", code(show.chat('a "é"\n', life)), code(show.announce("Go")));
+    note("show", code(show.hud("a", "Lap 1")), code(show.hud("a", undefined, life)));
+    note("show", code(show.countdown("b", "Back in", 1500, life)));
+    const rows = [
+      { name: 'A"', score: 3 },
+      { name: "B", score: -0.1 },
+    ];
+    note("show", code(show.scoreboard("Kills", rows)), code(show.scoreboard(undefined, [], life)));
+  },
+  command(_, data) {
+    const command = bardo.commands.read("command", data);
+    if (command) note("command", command.name, command.text, command.args[0], command.args[1]);
+  },
   fail() {
     storage.set("k:lost", true);
     throw new Error("on purpose");

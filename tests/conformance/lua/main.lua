@@ -111,6 +111,22 @@ function events.echo(life, data)
   note("echo", code(bardo.emit("echo", data, life or "all")))
 end
 
+function events.show(life)
+  local show = bardo.show
+  note("show", code(show.chat('a "é"\n', life)), code(show.announce("Go")))
+  note("show", code(show.hud("a", "Lap 1")), code(show.hud("a", nil, life)))
+  note("show", code(show.countdown("b", "Back in", 1500, life)))
+  local rows = { { name = 'A"', score = 3 }, { name = "B", score = -0.1 } }
+  note("show", code(show.scoreboard("Kills", rows)), code(show.scoreboard(nil, {}, life)))
+end
+
+function events.command(_, data)
+  if type(data) == "table" and type(data.name) == "string" then
+    local args = data.args or {}
+    note("command", data.name, data.text or "", args[1], args[2])
+  end
+end
+
 function events.fail()
   bardo.storage.set("k:lost", true)
   error("on purpose")

@@ -4,7 +4,21 @@ import math
 from typing import Any
 
 import bardo
-from bardo import Death, Grave, Life, Player, Refusal, Spawn, Stack, items, players, storage, timers
+from bardo import (
+    Death,
+    Grave,
+    Life,
+    Player,
+    Refusal,
+    Spawn,
+    Stack,
+    commands,
+    items,
+    players,
+    show,
+    storage,
+    timers,
+)
 
 POINT = Spawn((1.5, 2, -3), heading=450, interior=7, data={"shield": True})
 LEVELS: list[bardo.Level] = ["debug", "info", "warn", "error"]
@@ -92,6 +106,14 @@ def use_items(life: Life) -> None:
     )
 
 
+def use_show(life: Life) -> None:
+    note("show", code(bardo.show.chat('a "é"\n', life)), code(show.announce("Go")))
+    note("show", code(show.hud("a", "Lap 1")), code(show.hud("a", None, life)))
+    note("show", code(show.countdown("b", "Back in", 1500, life)))
+    rows = [('A"', 3), ("B", -0.1)]
+    note("show", code(show.scoreboard("Kills", rows)), code(show.scoreboard(None, [], life)))
+
+
 def game_event(name: str, life: Life | None, data: Any) -> None:
     match name:
         case "storage" if life:
@@ -107,6 +129,12 @@ def game_event(name: str, life: Life | None, data: Any) -> None:
                 note("point", point.position[0], point.heading, point.team)
         case "echo":
             note("echo", code(bardo.emit("echo", data, life or "all")))
+        case "show" if life:
+            use_show(life)
+        case "command":
+            if command := commands.read(name, data):
+                first, second, *_ = [*command.args, None, None]
+                note("command", command.name, command.text, first, second)
         case "fail":
             storage.set("k:lost", True)
             raise ValueError("on purpose")

@@ -32,8 +32,9 @@ fn the_guide_shows_the_templates() {
 /// On these pages each Lua block is a whole gamemode, and the block after it is its scenario.
 #[test]
 fn the_examples_pass_their_scenarios() {
-    for page in ["docs/api.md", "docs/coming-from.md"] {
-        let blocks = blocks(page);
+    for page in ["docs/api.md", "docs/coming-from.md", "docs/vocabulary.md"] {
+        let mut blocks = blocks(page);
+        blocks.retain(|(language, _)| language != "json");
         assert!(!blocks.is_empty() && blocks.len().is_multiple_of(2), "{page}");
         for pair in blocks.chunks(2) {
             assert_eq!([&pair[0].0, &pair[1].0], ["lua", "jsonl"], "{page}");

@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 use bardo_sdk::items::{self, Destination, Keep, Looters, Loss};
+use bardo_sdk::vocabulary::{Command, show};
 use bardo_sdk::*;
 use serde_json::Value;
 
@@ -79,6 +80,15 @@ fn use_world() {
     }
 }
 
+fn use_show(life: Life) {
+    let (all, one) = (Audience::All, Audience::Player(life.player));
+    note!("show", code(show::chat("a \"é\"\n", one)), code(show::announce("Go", all)));
+    note!("show", code(show::hud("a", Some("Lap 1"), all)), code(show::hud("a", None, one)));
+    note!("show", code(show::countdown("b", "Back in", 1500, one)));
+    let full = show::scoreboard(Some("Kills"), &[("A\"", 3.0), ("B", -0.1)], all);
+    note!("show", code(full), code(show::scoreboard(None, &[], one)));
+}
+
 #[derive(Default)]
 struct Conformance;
 
@@ -144,6 +154,12 @@ impl Gamemode for Conformance {
             ("items", Some(life)) => use_items(life),
             ("revive", Some(life)) => {
                 note!("revive", code(life.spawn_now(Some(point()))), code(life.spawn_now(None)));
+            }
+            ("show", Some(life)) => use_show(life),
+            ("command", _) => {
+                if let Some(Command { name, args, text, .. }) = Command::read(name, data.as_ref()) {
+                    note!("command", name, text, args.first(), args.get(1));
+                }
             }
             ("world", _) => use_world(),
             ("echo", _) => {

@@ -3,49 +3,18 @@
 /// <reference path="./host.d.ts" />
 /// <reference path="./console.d.ts" />
 
-import * as env from "bardo:gamemode/env@1.0.0";
 import * as hostItems from "bardo:gamemode/items@1.0.0";
 import * as hostPlayers from "bardo:gamemode/players@1.0.0";
 import * as hostStorage from "bardo:gamemode/storage@1.0.0";
 import * as hostTimers from "bardo:gamemode/timers@1.0.0";
 import { getPlayer, type Life } from "./life.ts";
-import type { Audience, Level, Result, SpawnPoint, Vec3, Zone } from "./types.ts";
+import type { Result, Vec3, Zone } from "./types.ts";
 import * as wire from "./wire.ts";
 
+export { emit, log, nowMs, random, spawnPoints } from "./env.ts";
 export { Life } from "./life.ts";
 export type * from "./types.ts";
-
-/** World time. `Date.now()` is the same. */
-export function nowMs(): number {
-  return Number(env.nowMs());
-}
-
-/** A number in [0, 1) from this mod's own stream of the world's seed. */
-export function random(): number {
-  return env.random();
-}
-
-/** The host's spawn points, in the order of its config. */
-export function spawnPoints(): SpawnPoint[] {
-  return env
-    .spawnPoints()
-    .map(({ point, team }) => ({ ...wire.fromSpawn(point), team: team ?? undefined }));
-}
-
-/** Writes a line for the operator, as `console` does. */
-export function log(level: Level, message: string): void {
-  const known = wire.toChoice(level, "a log level", "debug", "info", "warn", "error");
-  env.log(known, String(message).toWellFormed());
-}
-
-/** Sends the game an `emitted` event. */
-export function emit(name: string, data?: unknown, to: Audience = "all"): Result {
-  const audience =
-    typeof to === "string"
-      ? { tag: wire.toChoice(to, "an audience", "all", "server") }
-      : { tag: "player", val: wire.toPlayerId(to) };
-  return wire.attempt(() => env.emit(wire.toText(name, "a name"), wire.toJson(data), audience));
-}
+export { commands, show } from "./vocabulary.ts";
 
 export const players = {
   /** The current life of every online player, by ascending player id. */

@@ -18,11 +18,14 @@ Modules are imported when the gamemode is built. So import at the top of a file,
 this package to the handlers.
 """
 
+from . import commands as commands
 from . import items, players, storage, timers
+from . import show as show
 from ._env import Audience, Level, emit, log, now_ms, random, spawn_points
 from ._life import Death, Grave, Life, Player
 from ._values import CarriedStack, JoinChoice, Refusal, Spawn, SpawnCause, SpawnPoint, Stack, Vec3
 
+# `from bardo import *` must not replace a name of the author's, so this list never grows.
 __all__ = [
     "Audience",
     "CarriedStack",

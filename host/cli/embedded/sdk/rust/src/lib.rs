@@ -14,6 +14,7 @@ mod respawn;
 pub mod storage;
 pub mod timers;
 mod types;
+pub mod vocabulary;
 
 mod bindings {
     wit_bindgen::generate!({ path: "../../wit", world: "gamemode" });
