@@ -9,7 +9,7 @@ import random
 from typing import Any
 
 import bardo
-from bardo import Death, JoinChoice, Life, Spawn, emit, players, timers
+from bardo import Death, JoinChoice, Life, Spawn, emit, players, show, timers
 
 from rounds import Round
 
@@ -45,6 +45,8 @@ def open_round(last: Round) -> Round:
     current = Round(last.number + 1, running=True, started_ms=bardo.now_ms())
     timers.set("round", settings["round_ms"])
     emit("round-start", {"round": current.number, "lives": settings["lives"]})
+    show.announce(f"Round {current.number}")
+    show.countdown("round", "The round ends in", settings["round_ms"])
     return current
 
 
@@ -77,6 +79,8 @@ def end_round(current: Round) -> None:
     leader = current.leader()
     winner = None if leader is None else players.get(leader)
     emit("round-over", {"round": current.number, "winner": winner.name if winner else None})
+    show.announce(f"{winner.name} wins" if winner else "Nobody wins")
+    show.countdown("round", "Next round in", settings["intermission_ms"])
     Round(current.number).save()
     timers.set("round", settings["intermission_ms"])
 
@@ -93,10 +97,14 @@ def player_join(life: Life, returning: bool) -> JoinChoice:
     current = Round.load()
     if timers.remaining_ms("round") is None:
         current = open_round(current)
+    else:
+        text = "The round ends in" if current.running else "Next round in"
+        show.countdown("round", text, timers.remaining_ms("round") or 0, life)
     early = bardo.now_ms() - current.started_ms <= settings["late_join_ms"]
     # Whoever left during this round gave up their place in it.
     if not current.running or not early or (returning and current.entrants > 0):
         emit("spectating", None, life)
+        show.chat("You play from the next round.", life)
         return "hold"
     current.enter([life.player], settings["lives"])
     current.save()
@@ -119,6 +127,7 @@ def player_death(death: Death) -> None:
     current = Round.load()
     left = current.lose_life(death.victim.player)
     emit("lives", {"left": left}, death.victim)
+    show.chat(f"Lives left: {left}" if left else "You are out until the next round.", death.victim)
     if left > 0:
         death.victim.set_respawn(settings["respawn_ms"], random.choice(points))
     else:

@@ -1,7 +1,18 @@
 // A roleplay server's death. The fallen lie where they are until a medic revives them, they give up
 // or they bleed out.
 
-import { type Death, emit, type Life, nowMs, type Player, players, timers, type Vec3 } from "bardo";
+import {
+  commands,
+  type Death,
+  emit,
+  type Life,
+  nowMs,
+  type Player,
+  players,
+  show,
+  timers,
+  type Vec3,
+} from "bardo";
 import type { Patient } from "./patients.ts";
 import * as patients from "./patients.ts";
 import { type Hospital, type Settings, settings } from "./settings.ts";
@@ -29,6 +40,7 @@ function admit({ life, position }: Patient, delayMs = 0): void {
   const point = { position: door(hospital), heading: hospital.heading, data };
   if (!life.setRespawn({ delayMs, point }).ok) life.releaseRespawn();
   patients.discharge(life.player);
+  if (delayMs === 0) show.hud("patient", undefined, life);
 }
 
 export function playerDeath({ victim, position, interior, atMs }: Death): void {
@@ -42,10 +54,13 @@ export function playerDeath({ victim, position, interior, atMs }: Death): void {
   victim.holdRespawn();
   const name = victim.info().value?.name;
   emit("downed", { name, position, bleed_out_ms: settings.bleed_out_ms });
+  show.countdown("patient", "You bleed out in", settings.bleed_out_ms, victim);
+  show.chat(`Wait for a medic, or type /giveup after ${settings.give_up_ms / 1000} s.`, victim);
 }
 
 /** However the next life came about. */
 export function playerSpawn(player: Life): void {
+  if (patients.find(player.player)) show.hud("patient", undefined, player);
   patients.discharge(player.player);
 }
 
@@ -80,6 +95,7 @@ function beginRevive(medic: Player, data: unknown): void {
   if (patient && timers.set(`revive:${patient.life.player}`, settings.revive_ms, patient.life).ok) {
     patients.save({ ...patient, medic: medic.life });
     emit("reviving", { medic: medic.name, in_ms: settings.revive_ms }, patient.life);
+    show.chat(`${medic.name} is reviving you.`, patient.life);
   }
 }
 
@@ -96,10 +112,11 @@ function finishRevive(patient: Patient): void {
 }
 
 export function gameEvent(name: string, player: Life | undefined, data: unknown): void {
-  if (player && name === "revive") {
+  const typed = commands.read(name, data)?.name;
+  if (player && (name === "revive" || typed === "revive")) {
     const medic = player.info().value;
     if (medic?.team === settings.medic_team) beginRevive(medic, data);
-  } else if (player && name === "give-up") {
+  } else if (player && (name === "give-up" || typed === "giveup")) {
     const patient = patients.find(player.player);
     if (patient && nowMs() >= patient.fellAtMs + settings.give_up_ms) admit(patient);
   }

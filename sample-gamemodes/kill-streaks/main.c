@@ -1,6 +1,7 @@
 // Kill streaks: kills of enemies within one life. Each streak is a storage key, so a fault or a
 // restart loses nothing.
 #include <bardo.h>
+#include <bardo_vocabulary.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +37,8 @@ static void announce_milestone(const bardo_player *killer, int kills) {
                                     bardo_json_quote(killer->key), bardo_json_quote(killer->name),
                                     kills, bardo_json_quote(reward));
     bardo_emit("streak", data, BARDO_TO_ALL);
+    bardo_show_announce(bardo_format("%s has %d kills in a row", killer->name, kills),
+                        BARDO_TO_ALL);
   }
 }
 
@@ -58,6 +61,9 @@ static void announce_end(const bardo_player *victim, bardo_life ended) {
                                   bardo_json_quote(victim->name), kills, bardo_json_quote(cause),
                                   record ? "true" : "false");
   bardo_emit("streak-ended", data, BARDO_TO_ALL);
+  bardo_show_chat(bardo_format("%s's streak ended at %d kills%s", victim->name, kills,
+                               record ? ", a record" : ""),
+                  BARDO_TO_ALL);
 }
 
 static bool are_enemies(const bardo_player *a, const bardo_player *b) {

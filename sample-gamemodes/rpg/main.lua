@@ -48,6 +48,7 @@ function player_death(victim, killer, _, _, death)
   local wild = bardo.items.zone_at(death.position) == "wilderness"
   local delay_ms = wild and settings.wilderness_respawn_ms or settings.respawn_ms
   victim:set_respawn({ delay_ms = delay_ms, position = town })
+  bardo.show.countdown("respawn", "You wake in town in", delay_ms, victim)
 end
 
 ---@param life Life
@@ -85,10 +86,12 @@ end
 ---@param owner Life
 ---@param name string
 ---@param data table
-local function tell(owner, name, data)
+---@param text string
+local function tell(owner, name, data, text)
   local player = owner:info()
   if player and player.online then
     bardo.emit(name, data, owner)
+    bardo.show.chat(text, owner)
   end
 end
 
@@ -96,13 +99,14 @@ end
 ---@param looter Life
 function grave_looted(grave, looter)
   if looter.player ~= grave.owner.player then
-    tell(grave.owner, "grave-robbed", { grave = grave.id, by = assert(looter:info()).name })
+    local by = assert(looter:info()).name
+    tell(grave.owner, "grave-robbed", { grave = grave.id, by = by }, by .. " took your items.")
   end
 end
 
 ---@param grave Grave
 function grave_expired(grave)
   if not grave.pile then
-    tell(grave.owner, "grave-collapsed", { grave = grave.id })
+    tell(grave.owner, "grave-collapsed", { grave = grave.id }, "Anyone can now loot your grave.")
   end
 end

@@ -79,7 +79,7 @@ end
 ---@return string
 local function place(position)
   local x, y, z = position.x + 0.5, position.y + 0.5, position.z + 0.5
-  return ("(%.0f, %.0f, %.0f)"):format(x // 1, y // 1, z // 1)
+  return ("(%.0f, %.0f, %.0f)"):format(math.floor(x), math.floor(y), math.floor(z))
 end
 
 ---@param life Life
@@ -119,7 +119,10 @@ function graves.note_loss(death)
   local burials = load(victim.player)
   table.insert(burials, burial)
   save(victim.player, burials)
-  tell(victim, ("What you lost lies at %s. Type /graves for a list."):format(place(burial.position)))
+  tell(
+    victim,
+    ("What you lost lies at %s. Type /graves for a list."):format(place(burial.position))
+  )
 end
 
 ---@param life Life
@@ -150,7 +153,8 @@ function graves.note_expiry(grave)
   update(grave.owner, function(burial)
     burial.public, burial.units = true, grave.pile and 0 or burial.units
   end)
-  local news = grave.pile and "Your items at %s are gone." or "Anyone can now loot your grave at %s."
+  local news = grave.pile and "Your items at %s are gone."
+    or "Anyone can now loot your grave at %s."
   tell(grave.owner, news:format(place(grave.position)))
 end
 
@@ -162,7 +166,7 @@ function graves.list(life)
   end
   for _, burial in ipairs(burials) do
     local kind = burial.public and "A pile that others can loot" or "Your grave"
-    local minutes = (bardo.now_ms() - burial.at_ms) // 60000
+    local minutes = math.floor((bardo.now_ms() - burial.at_ms) / 60000)
     tell(life, ("%s at %s, from %d min ago."):format(kind, place(burial.position), minutes))
   end
 end

@@ -53,6 +53,7 @@ local function regroup(after)
       -- Someone in a duel stays where they are, and keeps their wave.
       if life:spawn_now(spawn_for(assert(life:info()), sizes)) then
         bardo.timers.cancel("wave:" .. life.player)
+        bardo.show.hud("wave", nil, life)
       end
       after, sent = life.player, sent + 1
     end
@@ -77,6 +78,7 @@ end
 
 ---@param life Life
 function player_join(life)
+  round.show(settings.teams, life)
   return spawn_for(assert(life:info()))
 end
 
@@ -95,6 +97,7 @@ function player_death(victim, killer)
     victim:set_respawn({ delay_ms = wait_ms })
   end
   bardo.emit("wave", { in_ms = wait_ms }, victim)
+  bardo.show.countdown("wave", "Next wave in", wait_ms, victim)
 end
 
 ---@param victim Life

@@ -25,10 +25,23 @@ local function current(names)
 end
 
 ---@param names string[]
+---@param to? Life
+function round.show(names, to)
+  local state, rows = current(names), {}
+  for index, team in ipairs(names) do
+    rows[index] = { name = team, score = state.scores[team] or 0 }
+  end
+  bardo.show.scoreboard("Round " .. state.number, rows, to)
+end
+
+---@param names string[]
 function round.begin(names)
   local state = fresh(current(names).number + 1, names)
   bardo.storage.set("round", state)
   bardo.emit("round-start", { round = state.number })
+  bardo.show.hud("round", nil)
+  bardo.show.announce("Round " .. state.number)
+  round.show(names)
 end
 
 ---Gives a team a point, unless the round is over or the team is not in it.
@@ -45,8 +58,11 @@ function round.score(team, settings)
   if state.scores[team] >= settings.score_limit then
     state.winner = team
     bardo.emit("round-over", { round = state.number, winner = team, scores = state.scores })
+    bardo.show.announce(team .. " wins the round")
+    bardo.show.countdown("round", "Next round in", settings.intermission_ms)
   end
   bardo.storage.set("round", state)
+  round.show(settings.teams)
   return state.winner ~= nil
 end
 

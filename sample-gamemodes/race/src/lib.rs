@@ -4,6 +4,7 @@ mod standings;
 mod track;
 
 use bardo_sdk::players::{self, State};
+use bardo_sdk::vocabulary::show;
 use bardo_sdk::{
     Audience, Death, Gamemode, JoinChoice, Json, Life, PlayerId, Refusal, emit, json, now_ms,
     timers,
@@ -87,13 +88,20 @@ impl Circuit {
         racer.passed += 1;
         racer.save(life.player)?;
         if self.track.is_finished(racer.passed) {
+            show::hud("lap", None, Audience::Player(life.player))?;
             return self.finish(&player.name, now_ms() - racer.started_ms);
         }
         let progress = json!({
             "lap": self.track.lap(racer.passed),
             "next": self.track.next_index(racer.passed),
         });
-        emit("progress", Some(progress), Audience::Player(life.player))
+        emit("progress", Some(progress), Audience::Player(life.player))?;
+        self.show_lap(life, racer.passed)
+    }
+
+    fn show_lap(&self, life: Life, passed: usize) -> Result<(), Refusal> {
+        let text = format!("Lap {}", self.track.lap(passed));
+        show::hud("lap", Some(&text), Audience::Player(life.player))
     }
 
     fn finish(&self, name: &str, time_ms: u64) -> Result<(), Refusal> {
@@ -106,10 +114,14 @@ impl Circuit {
         race.save()?;
         if race.finishers == 1 {
             timers::set(NEXT_RACE, self.track.finish_window_ms, None)?;
+            show::announce(&format!("{name} wins"), Audience::All)?;
+            show::countdown(NEXT_RACE, "Next race in", self.track.finish_window_ms, Audience::All)?;
         }
         let result =
             json!({ "name": name, "place": race.finishers, "time_ms": time_ms, "record": record });
-        emit("finished", Some(result), Audience::All)
+        emit("finished", Some(result), Audience::All)?;
+        let seconds = time_ms as f64 / 1000.0;
+        show::chat(&format!("{}. {name}, {seconds} s", race.finishers), Audience::All)
     }
 
     fn next_race(&self) -> Result<(), Refusal> {
@@ -119,6 +131,9 @@ impl Circuit {
         let race = Race { number: last.number + 1, finishers: 0, ..last };
         race.save()?;
         emit("race-start", Some(json!({ "race": race.number })), Audience::All)?;
+        show::hud(NEXT_RACE, None, Audience::All)?;
+        show::hud("lap", None, Audience::All)?;
+        show::announce(&format!("Race {}", race.number), Audience::All)?;
         self.line_up(0)
     }
 

@@ -16,6 +16,12 @@ fn passes_and_plays(name: &str) {
     let announced =
         |line: &serde_json::Value| line["mod"] == "kill-streaks" && line["name"] == "streak";
     assert!(lines.iter().any(announced), "the add-on never spoke beside {name}");
+    let shows = |source: &str| {
+        let is_standard = |emit: &str| emit.starts_with("bardo:");
+        let mut own = lines.iter().filter(|line| line["mod"] == source);
+        own.any(|line| line["name"].as_str().is_some_and(is_standard))
+    };
+    assert!(shows(name) && shows("kill-streaks"), "{name} or the add-on shows players nothing");
 }
 
 #[test]
@@ -31,6 +37,11 @@ fn race() {
 #[test]
 fn rpg() {
     passes_and_plays("rpg");
+}
+
+#[test]
+fn survival() {
+    passes_and_plays("survival");
 }
 
 #[test]
