@@ -54,6 +54,9 @@ pub(super) struct ModName {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct WorldStart {
+    /// The version that ran this world, which after a restart may not be the header's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bardo: Option<String>,
     pub id: String,
     pub config: Value,
     pub keeps_events: bool,

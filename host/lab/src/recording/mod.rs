@@ -1,5 +1,6 @@
 //! Recordings: all that went into and came out of a world, to be run again.
 
+mod additions;
 mod cast;
 mod fates;
 mod follow;

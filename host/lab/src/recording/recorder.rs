@@ -69,10 +69,10 @@ impl Recorder {
     ) -> Result<Self, FileError> {
         let name = path.display().to_string();
         let failed = |error| FileError::new(&name, None, format!("cannot record here: {error}"));
-        let file = prepare(path, resumes).map_err(failed)?;
+        let (file, header) = prepare(path, resumes).map_err(failed)?;
         // A pipe holds nothing to replace, and cannot be rewound.
         let appends = resumes || !file.metadata().map_err(failed)?.is_file();
-        let writer = Writer::new(file, appends);
+        let writer = Writer::new(file, appends, &header);
         let (messages, inbox) = mpsc::sync_channel(QUEUED_STEPS);
         let file = name.clone();
         let report = move |error| {
@@ -90,7 +90,7 @@ impl Recorder {
 }
 
 /// The file, locked, with a header, and positioned after its last whole line.
-fn prepare(path: &Path, resumes: bool) -> io::Result<File> {
+fn prepare(path: &Path, resumes: bool) -> io::Result<(File, Header)> {
     let mut file =
         OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
     if let Err(TryLockError::WouldBlock) = file.try_lock() {
@@ -108,10 +108,10 @@ fn prepare(path: &Path, resumes: bool) -> io::Result<File> {
         let kept = whole_lines(&mut file, length)?;
         file.set_len(kept)?;
         if file.seek(SeekFrom::Start(kept))? > 0 {
-            return Ok(file);
+            return Ok((file, header));
         }
     }
-    write_line(&mut file, &Header::current()).map(|()| file)
+    write_line(&mut file, &Header::current()).map(|()| (file, Header::current()))
 }
 
 /// The length of the file without the part of a line that a crash left.
@@ -150,6 +150,7 @@ impl Observer for Tape {
         let mut config = opening.config.clone();
         config.mods.iter_mut().for_each(|entry| entry.path = None);
         let world = WorldStart {
+            bardo: None,
             id: opening.id.into(),
             config: serde_json::to_value(config).unwrap_or_default(),
             keeps_events: opening.keeps_events,

@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, value::RawValue};
 
 use super::{
+    additions::Additions,
     cast::{Cast, Replacement},
     fates::{Changes, Fates},
     follow::Follower,
@@ -103,6 +104,7 @@ impl Recording {
             cast,
             stage: None,
             unclosed_at: Some(1),
+            additions: Additions::default(),
             follower: Follower::default(),
             fates: Default::default(),
         };
@@ -125,6 +127,7 @@ struct Run {
     unclosed_at: Option<usize>,
     /// Other code has run, or a call has not, so `mods` reports other fuel and memory.
     use_differs: bool,
+    additions: Additions,
     follower: Follower,
     fates: [Fates; 2],
     report: Replay,
@@ -184,6 +187,8 @@ impl Run {
         if !start.continues {
             self.follower = Follower::default();
         }
+        let version = start.bardo.as_ref().unwrap_or(&self.reader.header.bardo);
+        self.additions.open(version, start.continues);
         self.fates.iter_mut().for_each(Fates::opened);
         let stage = Stage::open(start, &entry.mods, previous, &self.cast, self.needs_disk);
         self.stage = Some(stage.map_err(|why| self.reader.error(why))?);
@@ -192,17 +197,20 @@ impl Run {
 
     /// Takes a step, and returns its output if there is any to compare.
     fn act(&mut self, entry: &Entry) -> Result<Option<Step>, FileError> {
-        let Self { reader, stage, cast, follower, report, .. } = self;
+        let Self { reader, stage, cast, additions, follower, report, .. } = self;
         let stage = stage.as_mut().ok_or_else(|| reader.damaged("no world is open"))?;
         let now = entry.now.unwrap_or(stage.world.now());
         let follows = report.first_difference.is_some() && !entry.undone;
         let (mut whole, mut asker) = (Step::default(), None);
-        self.use_differs |= stage.plan_faults(&entry.output, cast);
+        self.use_differs |= stage.plan_faults(&entry.output, cast, additions);
         match entry.kind {
             Kind::Command => {
                 let text = entry.command.as_deref().map_or("", RawValue::get);
                 let mut command: Command =
                     serde_json::from_str(text).map_err(|e| reader.damaged(e))?;
+                if let Op::Hello(hello) = &mut command.op {
+                    hello.since = hello.since.map(|since| additions.translate(since));
+                }
                 let reply = follows.then(|| entry.output.last().map(|line| parse(line.get())));
                 if let Some(reply) =
                     reply.flatten().filter(|reply| reply["error"] != "invalid-time")
@@ -258,17 +266,21 @@ impl Run {
             |line: &&str| line.contains("mod-fault") && parse(line)["event"] == "mod-fault";
         self.report.faults += recorded().filter(is_fault).count() as u64;
         let replayed: Vec<String> = step.lines().collect();
-        if !self.cast.is_changed() && recorded().eq(&replayed) {
+        if !self.cast.is_changed() && !self.additions.are_forgiven() && recorded().eq(&replayed) {
             return;
         }
-        let old: Vec<Value> = recorded().map(parse).collect();
-        let new: Vec<Value> = replayed.iter().map(|line| parse(line)).collect();
+        let mut old: Vec<Value> = recorded().map(parse).collect();
+        let mut new: Vec<Value> = replayed.iter().map(|line| parse(line)).collect();
         self.follower.learn_graves(&old, &new);
         self.fates[0].add(self.reader.line, &old);
         self.fates[1].add(self.reader.line, &new);
+        if let (Kind::WriteFailure, Some(old), Some(new)) = (entry.kind, old.first(), new.first()) {
+            self.additions.realign([old, new]);
+        }
+        self.additions.leave_out([&mut old, &mut new]);
         let agree = |index: &usize| match (old.get(*index), new.get(*index)) {
             (Some(old), Some(_)) if self.use_differs && old.get("mods").is_some() => true,
-            (Some(old), Some(new)) => repeats(old, new),
+            (Some(old), Some(new)) => self.additions.agree(old, new, self.cast.is_changed()),
             _ => false,
         };
         if self.report.first_difference.is_none()
@@ -289,10 +301,4 @@ fn parse(line: &str) -> Value {
     let mut value = serde_json::from_str(line).unwrap_or_default();
     bardo::internal::decode::tidy_numbers(&mut value);
     value
-}
-
-/// A later Bardo may add fields to an event or a reply, and that is no difference.
-fn repeats(recorded: &Value, replayed: &Value) -> bool {
-    let fields = recorded.as_object().filter(|fields| !fields.is_empty());
-    fields.is_some_and(|fields| fields.iter().all(|(name, value)| replayed[name] == *value))
 }

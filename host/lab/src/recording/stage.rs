@@ -5,6 +5,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::value::RawValue;
 
 use super::{
+    additions::Additions,
     cast::Cast,
     format::{ModName, WorldStart},
 };
@@ -54,12 +55,18 @@ impl Stage {
 
     /// Puts back the faults in a step's output that running it would not repeat. Returns whether
     /// there were any.
-    pub fn plan_faults(&mut self, output: &[Box<RawValue>], cast: &Cast) -> bool {
+    pub fn plan_faults(
+        &mut self,
+        output: &[Box<RawValue>],
+        cast: &Cast,
+        additions: &Additions,
+    ) -> bool {
         if !output.iter().any(|line| line.get().contains("mod-fault")) {
             return false;
         }
-        let events: Vec<Event> =
+        let mut events: Vec<Event> =
             output.iter().filter_map(|line| serde_json::from_str(line.get()).ok()).collect();
+        events.iter_mut().for_each(|event| event.seq = additions.translate(event.seq));
         let mut planned = false;
         for (index, event) in events.iter().enumerate() {
             if let EventKind::ModFault { r#mod: name, reason, .. } = &event.kind

@@ -29,6 +29,8 @@ pub(super) struct Writer {
     file: BufWriter<File>,
     /// Whether what the file holds is to stay when the next world opens.
     appends: bool,
+    /// The header that stays is another version's.
+    began_elsewhere: bool,
     /// The digests of the mods that the file holds.
     mods: BTreeSet<String>,
     /// Held back until its first step: a world that fails to open leaves no trace.
@@ -42,8 +44,15 @@ pub(super) fn write_line(file: &mut impl Write, line: &impl Serialize) -> io::Re
 }
 
 impl Writer {
-    pub fn new(file: File, appends: bool) -> Self {
-        Self { file: BufWriter::new(file), appends, mods: BTreeSet::new(), opening: None }
+    pub fn new(file: File, appends: bool, header: &Header) -> Self {
+        let began_elsewhere = appends && header.bardo != Header::current().bardo;
+        Self {
+            file: BufWriter::new(file),
+            appends,
+            began_elsewhere,
+            mods: BTreeSet::new(),
+            opening: None,
+        }
     }
 
     /// Flushes whenever it has caught up, so that a crash loses only the last moments.
@@ -69,12 +78,13 @@ impl Writer {
         match message {
             Message::Open(world, gamemodes) => self.opening = Some((world, gamemodes)),
             Message::Step { step, undone } => {
-                if let Some((world, gamemodes)) = self.opening.take() {
+                if let Some((mut world, gamemodes)) = self.opening.take() {
                     if !std::mem::replace(&mut self.appends, true) {
                         self.file.rewind()?;
                         self.file.get_ref().set_len(0)?;
                         write_line(&mut self.file, &Header::current())?;
                     }
+                    world.bardo = self.began_elsewhere.then(|| Header::current().bardo);
                     let (world, mods) = (Some(*world), self.name(&gamemodes)?);
                     write_line(&mut self.file, &Entry { world, mods, ..Entry::of(Kind::Open) })?;
                 }
