@@ -40,7 +40,8 @@ pub(super) fn each(
 
 pub(super) fn world(db: &Connection, config: Arc<Config>, durable: bool) -> Result<Stored, String> {
     let mut header = None;
-    let columns = "id, now, last_seq, last_player, last_life, last_grave, last_timer, events_floor";
+    let columns = "id, now, last_seq, last_player, last_life, last_grave, last_timer, \
+                   events_floor, inventories";
     each(db, "world", columns, |row| {
         let clock = Clock {
             now: row.get(1)?,
@@ -50,10 +51,10 @@ pub(super) fn world(db: &Connection, config: Arc<Config>, durable: bool) -> Resu
             last_grave: row.get(5)?,
             last_timer: row.get(6)?,
         };
-        header = Some((text(row, 0)?, clock, row.get(7)?));
+        header = Some((text(row, 0)?, clock, row.get(7)?, text(row, 8)?.parse()?));
         Ok(())
     })?;
-    let (id, clock, events_floor) = header.ok_or("the table `world` is empty")?;
+    let (id, clock, events_floor, inventories) = header.ok_or("the table `world` is empty")?;
 
     let mut kept = HashMap::<u64, Stacks>::new();
     each(db, "death_locks", "player_id, kept", |row| {
@@ -91,6 +92,12 @@ pub(super) fn world(db: &Connection, config: Arc<Config>, durable: bool) -> Resu
     restore("counters", "name, value", &mut |row| {
         Ok(Row::Counter(text(row, 0)?, Some(row.get(1)?)))
     })?;
+    restore("views", "player_id, record", &mut |row| {
+        Ok(Row::View(row.get(0)?, Some(json(row, 1)?)))
+    })?;
+    restore("item_orders", "player, number, record", &mut |row| {
+        Ok(Row::Order(text(row, 0)?, row.get(1)?, Some(json(row, 2)?)))
+    })?;
     restore("retry_keys", "key, record", &mut |row| {
         Ok(Row::Retry(text(row, 0)?, Some(json(row, 1)?)))
     })?;
@@ -104,5 +111,5 @@ pub(super) fn world(db: &Connection, config: Arc<Config>, durable: bool) -> Resu
         }
         Ok(())
     })?;
-    Ok(Stored { id, state, events, events_floor })
+    Ok(Stored { id, state, events, events_floor, inventories })
 }

@@ -36,8 +36,8 @@ impl Database {
         run(
             &db,
             "UPDATE world SET now = ?, last_seq = ?, last_player = ?, last_life = ?, last_grave = ?,
-                last_timer = ?, events_floor = ?",
-            [
+                last_timer = ?, events_floor = ?, inventories = ?",
+            params![
                 clock.now,
                 clock.last_seq,
                 clock.last_player,
@@ -45,6 +45,7 @@ impl Database {
                 clock.last_grave,
                 clock.last_timer,
                 batch.events_floor,
+                batch.changes.inventories.as_str(),
             ],
         )?;
         batch.changes.rows.iter().try_for_each(|row| write_row(&db, row))?;
@@ -79,6 +80,20 @@ fn write_row(db: &Connection, row: &Row) -> Result<()> {
             params![id, all.revision, json(&all.inventory)?, json(&all.equipment)?],
         ),
         Row::Belongings(id, None) => run(db, "DELETE FROM belongings WHERE player_id = ?", [id]),
+        Row::View(id, Some(view)) => {
+            run(db, "INSERT OR REPLACE INTO views VALUES (?, ?)", params![id, json(view)?])
+        }
+        Row::View(id, None) => run(db, "DELETE FROM views WHERE player_id = ?", [id]),
+        Row::Order(key, number, Some(order)) => run(
+            db,
+            "INSERT OR REPLACE INTO item_orders VALUES (?, ?, ?)",
+            params![key.as_str(), number, json(order)?],
+        ),
+        Row::Order(key, number, None) => run(
+            db,
+            "DELETE FROM item_orders WHERE player = ? AND number = ?",
+            params![key.as_str(), number],
+        ),
         Row::Grave(id, Some(grave)) => run(
             db,
             "INSERT OR REPLACE INTO graves VALUES (?, ?, ?)",

@@ -104,7 +104,8 @@ impl WorldBuilder {
         let (disk, stored): (Option<Box<dyn Disk>>, _) = match self.storage {
             Storage::None => {
                 let state = State::new(config.clone(), false);
-                (None, Stored { id: id.into(), state, events: Vec::new(), events_floor: 0 })
+                let (events, inventories) = (Vec::new(), config.inventories);
+                (None, Stored { id: id.into(), state, events, events_floor: 0, inventories })
             }
             Storage::Snapshot(image) => (None, store::from_snapshot(&image, config.clone())?),
             Storage::File(path) => {

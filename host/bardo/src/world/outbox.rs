@@ -61,7 +61,8 @@ impl Outbox {
     /// Lets a step out. Only final steps come here, so nothing that is repeated can be undone.
     #[inline]
     pub fn release(&mut self, Outgoing { mut step, since, cause }: Outgoing) {
-        let missed = since.map(|since| self.after(since));
+        let missed =
+            since.map(|since| self.after(since).map(|all| all.cloned().collect::<Vec<_>>()));
         self.note(&step.events);
         if let Some(missed) = missed
             && let Some(Reply { result: Ok(Answer::Hello { resync, .. }), .. }) = &mut step.reply
@@ -113,12 +114,13 @@ impl Outbox {
         (self.history.iter().cloned().collect(), self.floor)
     }
 
-    /// None if some are gone, or if `since` is from a past that this world did not have.
-    fn after(&self, since: u64) -> Option<Vec<Event>> {
+    /// The kept events after `since`. None if some are gone, or if `since` is from a past that this
+    /// world did not have.
+    pub fn after(&self, since: u64) -> Option<impl Iterator<Item = &Event>> {
         let first = self.history.partition_point(|event| event.seq <= since);
         // One in a gap is from before a crash, after which other events took lower numbers.
         let is_known = first.checked_sub(1).map_or(self.floor, |at| self.history[at].seq) == since;
-        is_known.then(|| self.history.range(first..).cloned().collect())
+        is_known.then(|| self.history.range(first..))
     }
 
     fn remember(&mut self, event: Event) {
@@ -142,6 +144,10 @@ pub(super) fn weight(event: &Event) -> usize {
         EventKind::Spawned { point, .. } => bytes(&point.data),
         EventKind::ItemsChanged { inventory, equipment, .. } => {
             let stacks = inventory.iter().chain(equipment.values());
+            stacks.map(|stack| size_of::<Stack>() + bytes(&stack.data)).sum()
+        }
+        EventKind::ItemOrder(order) => {
+            let stacks = order.add.iter().chain(&order.remove).flat_map(|stacks| stacks.iter());
             stacks.map(|stack| size_of::<Stack>() + bytes(&stack.data)).sum()
         }
         _ => 0,

@@ -27,6 +27,21 @@ pub struct Limits {
     pub audit_rows: u32,
     /// Steps that may wait for the disk before commands get `busy`.
     pub queued_steps: u32,
+    /// Item orders of one player that the game has not yet saved.
+    #[serde(default = "default_unsettled_orders")]
+    pub unsettled_orders: u32,
+}
+
+fn default_unsettled_orders() -> u32 {
+    256
+}
+
+impl Limits {
+    /// The most stacks that are read from one list of a report. Slots are a rule for giving and
+    /// looting, and a game's bags may hold far more.
+    pub fn reported_stacks(&self) -> u32 {
+        self.inventory_slots.max(self.equipment_slots).saturating_mul(4).max(256)
+    }
 }
 
 impl Default for Limits {
@@ -36,13 +51,14 @@ impl Default for Limits {
             inventory_slots: 28,
             equipment_slots: 32,
             item_ids: 65_536,
-            data_bytes: 4 << 10,
+            data_bytes: 32 << 10,
             value_bytes: 64 << 10,
             retry_keys: 1_000_000,
             retry_key_ms: 600_000,
             events: 100_000,
             audit_rows: 100_000,
             queued_steps: 4096,
+            unsettled_orders: default_unsettled_orders(),
         }
     }
 }

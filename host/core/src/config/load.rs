@@ -22,6 +22,8 @@ impl Config {
             format: FORMAT,
             preset,
             seed: 0,
+            inventories: Inventories::Bardo,
+            up: Axis::Y,
             respawn: RespawnRules {
                 trigger: if rpg { Trigger::Timer } else { Trigger::Request },
                 delay_ms: if rpg { 10_000 } else { 3000 },
@@ -78,7 +80,10 @@ impl Config {
         if let Some(format) = overrides.get("format").and_then(Value::as_u64) {
             validate::check_format(format)?;
         }
-        let base = Self::preset(preset.or(named).unwrap_or(Preset::Arena));
+        let mut base = Self::preset(preset.or(named).unwrap_or(Preset::Arena));
+        if let Some(up) = overrides.get("up").and_then(|up| Axis::deserialize(up).ok()) {
+            base.bounds = Bounds { min: up.turn(base.bounds.min), max: up.turn(base.bounds.max) };
+        }
         let mut whole = serde_json::to_value(base).unwrap_or_default();
         decode::merge(&mut whole, overrides);
         complete_mod_limits(&mut whole);

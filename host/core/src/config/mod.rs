@@ -25,6 +25,12 @@ pub struct Config {
     pub preset: Preset,
     /// The source of all chance in the world.
     pub seed: u64,
+    /// Who keeps what players carry.
+    #[serde(default)]
+    pub inventories: Inventories,
+    /// The axis that points up. In a file, it turns the default `bounds` with it.
+    #[serde(default)]
+    pub up: Axis,
     /// When and how players come back.
     pub respawn: RespawnRules,
     /// The box that holds every position.
@@ -54,6 +60,41 @@ names! {
         Arena = "arena",
         /// A persistent world: timed respawns, kept players, graves.
         Rpg = "rpg",
+    }
+}
+
+names! {
+    /// Who keeps what players carry.
+    #[derive(Default)]
+    Inventories {
+        /// Bardo, which sends the game whole inventories.
+        #[default]
+        Bardo = "bardo",
+        /// The game, in its own save. Bardo sends it numbered orders.
+        Game = "game",
+    }
+}
+
+names! {
+    /// An axis that can point up.
+    #[derive(Default)]
+    Axis {
+        /// The ground is x and z.
+        #[default]
+        Y = "y",
+        /// The ground is x and y.
+        Z = "z",
+    }
+}
+
+impl Axis {
+    /// Turns a position between a world where y is up and one where this axis is, either way.
+    #[inline]
+    pub fn turn(self, Vec3 { x, y, z }: Vec3) -> Vec3 {
+        match self {
+            Self::Y => Vec3 { x, y, z },
+            Self::Z => Vec3 { x, y: z, z: y },
+        }
     }
 }
 
@@ -188,7 +229,7 @@ pub struct DeathRules {
     pub lock_ms: u32,
 }
 
-/// One `[[zones]]` entry: a rectangle of x and z. The smallest that holds a death wins.
+/// One `[[zones]]` entry: a rectangle on the ground. The smallest that holds a death wins.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -265,7 +306,8 @@ impl Config {
 
     /// The rule for a death at `position`.
     #[inline]
-    pub fn zone_at(&self, Vec3 { x, z, .. }: Vec3) -> ZoneKind {
+    pub fn zone_at(&self, position: Vec3) -> ZoneKind {
+        let Vec3 { x, z, .. } = self.up.turn(position);
         let holds = |zone: &&Zone| {
             (zone.min[0]..=zone.max[0]).contains(&x) && (zone.min[1]..=zone.max[1]).contains(&z)
         };

@@ -8,10 +8,15 @@ use crate::{
         command::{Death, GameEvent, Join},
         refuse,
     },
-    rules::{Report, check_name},
+    rules::{Adoption, Report, check_name},
+    state::PlayerId,
 };
 
 const DONE: Answer = Answer::Done {};
+
+fn ordered(order: Option<u64>) -> Answer {
+    order.map_or(DONE, |order| Answer::Ordered { order })
+}
 
 impl Engine {
     /// Runs an op and all that follows from it at this instant. A refused op changes nothing.
@@ -40,18 +45,27 @@ impl Engine {
             Op::SetItems(set) => {
                 return Ok(Answer::ItemsSet { revision: state.set_items(set.clone())? });
             }
-            Op::Loot(loot) => return Ok(Answer::Looted { taken: state.loot(loot)? }),
-            Op::Leave(leave) => self.leave(&leave.player)?,
+            Op::Loot(loot) => {
+                return state.loot(loot).map(|(taken, order)| Answer::Looted { taken, order });
+            }
+            Op::Orders(ask) => return state.orders(ask),
+            Op::Saved(saved) => return state.saved(saved),
+            Op::Carrying(seen) => return Ok(Answer::Viewed { left_out: state.carrying(seen)? }),
+            Op::LeaveAll(_) => return self.leave_all(),
+            Op::Leave(leave) => {
+                let id = state.online(&leave.player)?.0;
+                self.leave(id)?;
+            }
             Op::Move(to) => state.move_player(to)?,
             Op::Confirm(confirm) => state.confirm(confirm)?,
             Op::Set(set) => state.set_facts(set.clone())?,
             Op::Give(give) => {
                 let stack = Stack::new(&give.item, give.quantity).with_data(give.data.clone());
-                state.give(state.known(&give.player)?.0, stack)?;
+                return state.give(state.known(&give.player)?.0, stack).map(ordered);
             }
             Op::Take(take) => {
                 let stack = Stack::new(&take.item, take.quantity).with_data(take.data.clone());
-                state.take(state.known(&take.player)?.0, stack)?;
+                return state.take(state.known(&take.player)?.0, stack).map(ordered);
             }
             Op::Equip(equip) => state.equip(equip)?,
             Op::Unequip(unequip) => state.unequip(unequip)?,
@@ -73,10 +87,11 @@ impl Engine {
         Ok(match op {
             Op::Hello(_) => Answer::Hello {
                 protocol: PROTOCOL_VERSION,
-                world: self.id.clone(),
+                world: state.world.clone(),
                 seq: state.clock.last_seq + state.events.len() as u64,
                 at: state.now(),
                 resync: false,
+                rules: Some(state.world_rules().into()),
             },
             Op::Open(open) => Answer::Opened { items: state.open_grave(open)? },
             Op::Player(ask) => {
@@ -98,16 +113,16 @@ impl Engine {
 
     #[inline]
     fn death(&mut self, report: &Death) -> Result<Answer, Refusal> {
-        Ok(match &self.state.report_death(report)? {
-            &Report::Ignored { life, reason } => {
-                Answer::Death { committed: false, life, reason: Some(reason) }
-            }
-            Report::Committed { life, event } => {
+        let (life, reason, items, order) = match &mut self.state.report_death(report)? {
+            &mut Report::Ignored { life, reason } => (life, Some(reason), None, None),
+            Report::Committed { life, event, items } => {
                 self.tell_all(event, false);
-                self.state.settle_death();
-                Answer::Death { committed: true, life: *life, reason: None }
+                (*life, None, items.take(), self.state.settle_death())
             }
-        })
+        };
+        let Adoption { left_out, stale_revision } = items.map(|items| *items).unwrap_or_default();
+        let committed = reason.is_none();
+        Ok(Answer::Death { committed, life, reason, left_out, stale_revision, order })
     }
 
     fn join(&mut self, join: Join) -> Result<Answer, Refusal> {
@@ -128,8 +143,14 @@ impl Engine {
         Ok(Answer::Joined { life: player.life, state: player.state(self.state.now()) })
     }
 
-    fn leave(&mut self, key: &str) -> Result<(), Refusal> {
-        let player = self.state.life(self.state.online(key)?.0)?;
+    fn leave_all(&mut self) -> Result<Answer, Refusal> {
+        let online: Vec<_> = self.state.tables.online.iter().copied().collect();
+        online.iter().try_for_each(|&id| self.leave(id))?;
+        Ok(Answer::AllLeft { left: online.len() as u64 })
+    }
+
+    fn leave(&mut self, id: PlayerId) -> Result<(), Refusal> {
+        let player = self.state.life(id)?;
         self.state.take_offline(player.player);
         self.tell_all(&ModEvent::Leave { player }, false);
         self.state.forget_unless_kept(player.player);

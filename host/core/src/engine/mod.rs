@@ -34,7 +34,6 @@ pub const MAX_TIME_STEP_MS: u64 = 24 * 60 * 60 * 1000;
 /// The core's state and the mods that run on it.
 pub struct Engine {
     state: Box<State>,
-    id: Text,
     /// One for each mod in the state's roster.
     slots: Vec<Slot>,
     /// What `load` and `reload` would start, by name.
@@ -46,9 +45,10 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(state: Box<State>, id: Text) -> Self {
+    pub fn new(mut state: Box<State>, id: Text) -> Self {
+        state.world = id;
         let (offers, planned_faults, planned_logs) = Default::default();
-        Self { state, id, slots: Vec::new(), offers, planned_faults, planned_logs }
+        Self { state, slots: Vec::new(), offers, planned_faults, planned_logs }
     }
 
     #[inline]
@@ -57,7 +57,7 @@ impl Engine {
     }
 
     pub fn id(&self) -> &str {
-        &self.id
+        &self.state.world
     }
 
     pub fn state_mut(&mut self) -> &mut State {

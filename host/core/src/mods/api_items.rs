@@ -33,13 +33,13 @@ impl Api<'_> {
 
     pub fn give(&mut self, id: PlayerId, stack: Stack, data: Option<&str>) -> Result<(), Refusal> {
         self.guarded("give", Permission::GiveItems, |state, _| {
-            state.give(id, stack.with_data(state.parse_data(data, Code::InvalidItem)?))
+            state.give(id, stack.with_data(state.parse_data(data, Code::InvalidItem)?)).map(drop)
         })
     }
 
     pub fn take(&mut self, id: PlayerId, stack: Stack, data: Option<&str>) -> Result<(), Refusal> {
         self.guarded("take", Permission::TakeItems, |state, _| {
-            state.take(id, stack.with_data(state.parse_data(data, Code::InvalidItem)?))
+            state.take(id, stack.with_data(state.parse_data(data, Code::InvalidItem)?)).map(drop)
         })
     }
 }

@@ -67,6 +67,10 @@ names! {
         StorageFailed = "storage-failed",
         /// Bardo itself failed, and undid the step.
         Internal = "internal",
+        /// The grave is pending: the game has not yet saved the death that left it.
+        NotSaved = "not-saved",
+        /// The command is for the other value of `inventories`.
+        WrongMode = "wrong-mode",
     }
 }
 

@@ -10,7 +10,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Equipment, Json, Stacks, Text, Vec3};
+use super::{Equipment, Json, Shorts, Stacks, Text, Vec3};
 use crate::decode::{self, Mismatch};
 
 /// An op, and the fields that any op may have.
@@ -63,7 +63,8 @@ macro_rules! ops {
     ($(
         $(#[$doc:meta])*
         $text:literal $name:ident ($($required:ident: $required_type:ident),*)
-            $([$($optional:ident: $optional_type:ident),*])?;
+            $([$($optional:ident: $optional_type:ident),*])?
+            $({$unread:ident for $unread_name:literal})?;
     )*) => {
         /// What a command does.
         #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -109,6 +110,13 @@ macro_rules! ops {
                     #[serde(default, skip_serializing_if = "Option::is_none")]
                     pub $optional: Option<$optional_type>,
                 )*)?
+                $(
+                    /// What stood in a field that could not be read. It is written back there, so
+                    /// that a recording warns of it again.
+                    #[serde(rename(serialize = $unread_name), skip_deserializing)]
+                    #[serde(skip_serializing_if = "Option::is_none")]
+                    pub(crate) $unread: Option<Json>,
+                )?
             }
 
             #[allow(clippy::new_without_default)]
@@ -116,7 +124,7 @@ macro_rules! ops {
                 /// The op with just its required fields.
                 #[inline]
                 pub fn new($($required: argument!($required_type)),*) -> Self {
-                    Self { $($required: $required.into(),)* $($($optional: None,)*)? }
+                    Self { $($required: $required.into(),)* $($($optional: None,)*)? $($unread: None,)? }
                 }
 
                 $($(
@@ -143,8 +151,8 @@ macro_rules! ops {
 ops! {
     /// Asks who the host is. With `since`, the events after that `seq` are repeated first.
     "hello" Hello() [since: u64];
-    /// Brings a player online.
-    "join" Join(player: Text) [name: Text, team: Text, position: Vec3];
+    /// Brings a player online. A `placed` one is in the game's world already, at `position`.
+    "join" Join(player: Text) [name: Text, team: Text, position: Vec3, interior: u32, placed: bool];
     /// Takes a player offline.
     "leave" Leave(player: Text);
     /// Updates a player's last known position.
@@ -152,8 +160,8 @@ ops! {
     /// Reports a death. Name the `life`, so that a late or repeated report cannot end another.
     "death" Death(player: Text) [
         life: u64, killer: Text, killed_by: Text, weapon: Text, body_part: Text, position: Vec3,
-        interior: u32, inventory: Stacks, equipment: Equipment
-    ];
+        interior: u32, inventory: Stacks, equipment: Equipment, revision: u64, order: u64
+    ] {unread_interior for "interior"};
     /// Asks for a dead player's grant.
     "respawn" Respawn(player: Text);
     /// Says that the game has carried out a grant.
@@ -175,13 +183,15 @@ ops! {
     /// Replaces all that a player carries, for games that keep their own inventories.
     "set-items" SetItems(player: Text, revision: u64, inventory: Stacks, equipment: Equipment);
     /// Shows a grave's contents to a player who may loot it.
-    "open" Open(player: Text, grave: Text);
+    "open" Open(player: Text, grave: Text) [position: Vec3, interior: u32];
     /// Adds time to another player's grave, once.
-    "bless" Bless(player: Text, grave: Text);
+    "bless" Bless(player: Text, grave: Text) [position: Vec3, interior: u32];
     /// Gives a grave its full lifetime back, once.
-    "repair" Repair(player: Text, grave: Text);
+    "repair" Repair(player: Text, grave: Text) [position: Vec3, interior: u32];
     /// Takes what fits from a grave: everything, or up to `quantity` of `item`.
-    "loot" Loot(player: Text, grave: Text) [item: Text, quantity: u32];
+    "loot" Loot(player: Text, grave: Text) [
+        item: Text, quantity: u32, position: Vec3, interior: u32
+    ];
     /// Passes anything else to the mods: a checkpoint, a chat command.
     "event" GameEvent(name: Text) [player: Text, data: Json];
     /// Only lets time move.
@@ -204,6 +214,14 @@ ops! {
     "unload" Unload(r#mod: Text);
     /// Replaces a mod with its latest offer. If that fails to start, the running one stays.
     "reload" Reload(r#mod: Text);
+    /// Takes every player offline, for a game that has restarted.
+    "leave-all" LeaveAll();
+    /// Asks for a player's unsettled item orders above the last one that the game has applied.
+    "orders" Orders(player: Text, after: u64) [world: Text];
+    /// Says that the game's disk holds the effect of a player's orders up to `order`.
+    "saved" Saved(player: Text, order: u64) [world: Text, short: Shorts];
+    /// Refreshes the view of what a player carries, in a game that keeps the inventories.
+    "carrying" Carrying(player: Text) [inventory: Stacks, equipment: Equipment, order: u64];
 }
 
 impl Op {

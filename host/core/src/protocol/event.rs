@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Equipment, GraveKind, Json, Spawn, Stacks, Text, Vec3, names};
+use super::{Equipment, GraveKind, ItemOrder, Json, Spawn, Stacks, Text, Vec3, names};
 
 /// Something that happened in the world.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,7 +55,7 @@ pub enum EventKind {
         position: Vec3,
         interior: u32,
     },
-    /// A life started: put the player at `point`.
+    /// A life started: put the player at `point`, unless they are `placed` there already.
     #[non_exhaustive]
     Spawned {
         player: Text,
@@ -63,6 +63,8 @@ pub enum EventKind {
         cause: SpawnCause,
         #[serde(flatten)]
         point: Spawn,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        placed: bool,
     },
     /// A mod moved a player to another team.
     #[non_exhaustive]
@@ -108,6 +110,11 @@ pub enum EventKind {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         error: Option<String>,
     },
+    /// A `respawn` that came too early would now be granted.
+    #[non_exhaustive]
+    RespawnReady { player: Text, life: u64 },
+    /// The game is to change an inventory that it keeps.
+    ItemOrder(ItemOrder),
 }
 
 /// What everyone may know of a grave or pile.
@@ -128,6 +135,9 @@ pub struct GraveInfo {
     pub count: usize,
     /// When its time is up; none until its clock starts.
     pub expires_at: Option<u64>,
+    /// Whether its items wait for the game to save the death. `count` is then what it expects.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pending: bool,
 }
 
 names! {
@@ -189,6 +199,14 @@ names! {
         DeathPersistRetryFailed = "death-persist-retry-failed",
         /// The database takes writes again.
         StorageRecovered = "storage-recovered",
+        /// Some stacks of a death's report could not be used.
+        ItemsLeftOut = "items-left-out",
+        /// The game could not remove all that a `take` asked for.
+        OrderShort = "order-short",
+        /// A death cost nothing, since the game has not saved too many of the player's orders.
+        TooManyOrders = "too-many-orders",
+        /// The game's order numbers and Bardo's disagree: one side was restored from a backup.
+        SaveMismatch = "save-mismatch",
     }
 }
 

@@ -19,6 +19,11 @@ impl Json {
         self.0.get()
     }
 
+    /// Engines write "nothing" in each of these ways.
+    pub(crate) fn is_filled(&self) -> bool {
+        !matches!(self.as_str(), "null" | "{}" | "[]" | "\"\"")
+    }
+
     /// The value as a tree.
     pub fn to_value(&self) -> Value {
         serde_json::from_str(self.as_str()).unwrap_or_default()

@@ -4,7 +4,10 @@ mod code;
 pub mod command;
 mod event;
 mod json;
+mod mend;
+mod order;
 mod parse;
+mod raw_line;
 mod reply;
 mod text;
 mod values;
@@ -14,9 +17,12 @@ pub use code::{Code, Refusal};
 pub use command::{Command, Op};
 pub use event::{Audience, AuditKind, Event, EventKind, FaultReason, GraveInfo, Level, SpawnCause};
 pub use json::Json;
+pub use order::{ItemOrder, OrderCause, Short, Shorts};
 pub use parse::{BadCommand, MAX_LINE_BYTES};
+pub(crate) use reply::TaggedAnswer;
 pub use reply::{
-    Account, Answer, Blocked, Ignored, LockInfo, ModInfo, ModState, PlayerInfo, Reply, Step, Usage,
+    Account, Answer, Blocked, Ignored, LeftOut, LockInfo, ModInfo, ModState, PlayerInfo, Reply,
+    Step, Usage, WorldRules,
 };
 pub use text::Text;
 pub use values::{Equipment, GraveKind, MAX_QUANTITY, PlayerState, Spawn, Stack, Stacks, Vec3};
@@ -29,8 +35,8 @@ pub const PROTOCOL_VERSION: u32 = 1;
 #[macro_export]
 macro_rules! names {
     ($(#[$doc:meta])* $name:ident { $($(#[$case_doc:meta])* $case:ident = $text:literal,)* }) => {
-        $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        $(#[$doc])*
         #[non_exhaustive]
         pub enum $name {
             $($(#[$case_doc])* $case,)*

@@ -1,9 +1,9 @@
-//! From a line of JSON to a [`Command`], forgiving what game engines really write.
+//! From a line of JSON to a [`Command`], or to a refusal that still names its `id`.
 
 use serde::{Deserialize, Deserializer, de::DeserializeOwned};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
-use super::{Code, Command, Json, Op, Refusal, Stack, Vec3, refuse};
+use super::{Code, Command, Json, Op, Refusal, mend, raw_line, refuse};
 use crate::decode;
 
 /// The longest line that is read as a command.
@@ -31,15 +31,19 @@ impl Command {
     /// Reads one line of the JSON Lines protocol.
     pub fn parse(line: impl AsRef<[u8]>) -> Result<Self, BadCommand> {
         let line = line.as_ref();
-        let bad = |code, message: String| BadCommand::new(None, Refusal::new(code, message));
+        let bad = |code, message: String| {
+            BadCommand::new(raw_line::id(line), Refusal::new(code, message))
+        };
         if line.len() > MAX_LINE_BYTES {
             let message = format!("the line is over {MAX_LINE_BYTES} bytes; send less at once");
             return Err(bad(Code::OverLimit, message));
         }
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-        let value = serde_json::from_slice(line).map_err(|error| {
-            bad(Code::InvalidJson, format!("not JSON: {error}; send one UTF-8 object per line"))
-        })?;
+        let value = serde_json::from_slice(line)
+            .or_else(|_| serde_json::from_str(&raw_line::decode_lossily(line)))
+            .map_err(|error| {
+                bad(Code::InvalidJson, format!("not JSON: {error}; send one UTF-8 object per line"))
+            })?;
         Self::from_value(value)
     }
 
@@ -75,12 +79,18 @@ fn read(mut fields: Map<String, Value>) -> Result<Command, Refusal> {
     if Op::NAMES.contains(&name.as_str()) {
         refuse_unknown_fields(&name, &fields)?;
     }
-    spell_out_empties(&name, &mut fields);
-    if name == "death" {
-        blank_bad_details(&mut fields);
+    mend::spellings(&name, &mut fields);
+    let unread_interior = if name == "death" { mend::death_details(&mut fields) } else { None };
+    if name == "death" || name == "carrying" {
+        mend::reported_items(&mut fields);
     }
     match Op::decode(&name, Value::Object(fields)) {
-        Some(Ok(op)) => Ok(Command { op, id: None, at, key }),
+        Some(Ok(mut op)) => {
+            if let Op::Death(death) = &mut op {
+                death.unread_interior = unread_interior;
+            }
+            Ok(Command { op, id: None, at, key })
+        }
         Some(Err(mismatch)) => refuse!(InvalidCommand, "in `{name}`: {mismatch}"),
         None if ["setup", "restart", "repeat"].contains(&name.as_str()) => {
             refuse!(InvalidCommand, "`{name}` is a line of a scenario, and no command for a world")
@@ -106,68 +116,5 @@ fn refuse_unknown_fields(op: &str, fields: &Map<String, Value>) -> Result<(), Re
             refuse!(InvalidCommand, "in `{op}`: {}", decode::unknown("field", field, &known))
         }
         None => Ok(()),
-    }
-}
-
-/// Engines write an empty list or map as `null`, `[]` or `{}`, whichever it is.
-fn spell_out_empties(op: &str, fields: &mut Map<String, Value>) {
-    let mut spell = |name: &str, empty: Value| {
-        let is_empty = |value: &&mut Value| [json!(null), json!([]), json!({})].contains(value);
-        if let Some(value) = fields.get_mut(name).filter(is_empty) {
-            *value = empty;
-        }
-    };
-    match op {
-        "death" | "set-items" => {
-            spell("inventory", json!([]));
-            spell("equipment", json!({}));
-        }
-        "set" => {
-            spell("team", json!(""));
-            spell("grave_tier", json!(""));
-        }
-        _ => {}
-    }
-}
-
-/// Bad details never lose a death: each becomes a value that the rules know how to set aside.
-fn blank_bad_details(fields: &mut Map<String, Value>) {
-    fn blank<T: DeserializeOwned>(field: Option<&mut Value>, stand_in: fn() -> Value) {
-        if let Some(value) = field.filter(|value| Option::<T>::deserialize(&**value).is_err()) {
-            *value = stand_in();
-        }
-    }
-    // Many games number their weapons, body parts and slots.
-    for name in ["killer", "weapon", "body_part"] {
-        if let Some(number) = fields.get_mut(name).filter(|value| value.is_number()) {
-            *number = number.to_string().into();
-        }
-    }
-    for name in ["killer", "killed_by", "weapon", "body_part"] {
-        blank::<String>(fields.get_mut(name), || json!(""));
-    }
-    blank::<Vec3>(fields.get_mut("position"), || json!([null, null, null]));
-    blank::<u32>(fields.get_mut("interior"), || json!(null));
-    match fields.get_mut("inventory") {
-        Some(Value::Array(stacks)) => stacks.iter_mut().for_each(blank_stack),
-        Some(other) => *other = json!([bad_stack()]),
-        None => {}
-    }
-    match fields.get_mut("equipment") {
-        Some(Value::Object(slots)) => slots.values_mut().for_each(blank_stack),
-        Some(other) => *other = json!({"": bad_stack()}),
-        None => {}
-    }
-}
-
-fn bad_stack() -> Value {
-    json!({"item": "", "quantity": 1})
-}
-
-fn blank_stack(stack: &mut Value) {
-    if stack.is_null() {
-        *stack = json!({"item": "", "quantity": 0});
-    } else if Stack::deserialize(&*stack).is_err() {
-        *stack = bad_stack();
     }
 }

@@ -3,8 +3,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{
-    Equipment, Event, GraveInfo, Json, PlayerState, Refusal, Spawn, Stacks, Text, Vec3, names,
+    Equipment, Event, GraveInfo, ItemOrder, Json, PlayerState, Refusal, Spawn, Stacks, Text, Vec3,
+    names,
 };
+use crate::config::{Axis, Bounds, Inventories, Trigger};
 
 /// The output of one command, or of time passing: events, then at most one reply.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -59,16 +61,38 @@ impl Serialize for Reply {
     }
 }
 
-/// What a reply adds to `ok`. `docs/protocol.md` describes the fields.
-// Stored answers are told apart by their fields, so a case must come before any with fewer.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Answer {
+/// Declares [`Answer`], and the form that it is stored in. On the wire an answer has no tag, since
+/// the game knows what it asked. A stored one has, so that it can never be taken for another.
+macro_rules! answers {
+    ($($cases:tt)*) => {
+        /// What a reply adds to `ok`. `docs/protocol.md` describes the fields.
+        // Deserializing goes by the fields, so a case must come before any with fewer.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(untagged)]
+        #[non_exhaustive]
+        #[allow(missing_docs)]
+        pub enum Answer { $($cases)* }
+
+        /// The cases' names are part of the database's format.
+        #[derive(Serialize, Deserialize)]
+        #[serde(remote = "Answer", rename_all = "kebab-case")]
+        pub(crate) enum TaggedAnswer { $($cases)* }
+    };
+}
+
+answers! {
     /// To `hello`.
     #[non_exhaustive]
-    Hello { protocol: u32, world: Text, seq: u64, at: u64, resync: bool },
+    Hello {
+        protocol: u32,
+        world: Text,
+        seq: u64,
+        at: u64,
+        resync: bool,
+        /// None only when read from an earlier Bardo.
+        #[serde(flatten)]
+        rules: Option<Box<WorldRules>>,
+    },
     /// To `player`.
     Player(Box<PlayerInfo>),
     /// To `join`.
@@ -81,6 +105,12 @@ pub enum Answer {
         life: u64,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         reason: Option<Ignored>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        left_out: Vec<LeftOut>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        stale_revision: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        order: Option<u64>,
     },
     /// To a `respawn` that is granted.
     #[non_exhaustive]
@@ -113,7 +143,11 @@ pub enum Answer {
     Opened { items: Stacks },
     /// To `loot`.
     #[non_exhaustive]
-    Looted { taken: Stacks },
+    Looted {
+        taken: Stacks,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        order: Option<u64>,
+    },
     /// To `players`.
     #[non_exhaustive]
     Players { players: Vec<PlayerInfo>, next: Option<u64> },
@@ -126,6 +160,21 @@ pub enum Answer {
     /// To `mods`.
     #[non_exhaustive]
     Mods { mods: Vec<ModInfo> },
+    /// To `leave-all`: how many players were online.
+    #[non_exhaustive]
+    AllLeft { left: u64 },
+    /// To `orders`.
+    #[non_exhaustive]
+    Orders { orders: Vec<ItemOrder>, from: u64, world: Text, settled: u64, mismatch: bool },
+    /// To `saved`.
+    #[non_exhaustive]
+    Saved { settled: u64, mismatch: bool },
+    /// To `give` and `take`, in a game that keeps the inventories.
+    #[non_exhaustive]
+    Ordered { order: u64 },
+    /// To `carrying`.
+    #[non_exhaustive]
+    Viewed { left_out: Vec<LeftOut> },
     /// To every other command.
     #[non_exhaustive]
     Done {},
@@ -165,6 +214,36 @@ names! {
         /// It kept failing, and waits for a reload.
         Disabled = "disabled",
     }
+}
+
+/// What a game must know of the config, as `hello` tells it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct WorldRules {
+    pub trigger: Trigger,
+    pub confirm_ms: u32,
+    pub inventories: Inventories,
+    pub up: Axis,
+    pub bounds: Bounds,
+    /// How near a player must be to touch a grave.
+    pub reach: f64,
+    /// The config's `[limits]`, with `line_bytes` and `reported_stacks`.
+    pub limits: BTreeMap<Text, u64>,
+}
+
+/// A stack of a report that Bardo could not use.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LeftOut {
+    /// Where it stood in the report, such as `inventory.3` or `equipment.head`.
+    pub place: String,
+    /// Its id, or nothing if that could not be read.
+    pub item: Text,
+    /// Its quantity, or 0 if that could not be read.
+    pub quantity: u32,
+    /// The cause and the mend.
+    pub reason: String,
 }
 
 /// A player, as `player` and `players` show them.
@@ -224,7 +303,7 @@ pub struct Account {
     pub given: u64,
     pub taken: u64,
     pub destroyed: u64,
-    /// Counted afresh from inventories, equipment, locks, graves and piles.
+    /// Counted afresh from inventories, equipment, locks, graves, piles and unsettled `add` orders.
     pub held: u64,
 }
 

@@ -7,7 +7,8 @@ use super::{Json, Text, names};
 /// The most units in one stack.
 pub const MAX_QUANTITY: u32 = i32::MAX as u32;
 
-/// A position, `[x, y, z]` in JSON, where `null` is a coordinate that is not finite. y is up.
+/// A position, `[x, y, z]` in JSON, where `null` is a coordinate that is not finite. y is up,
+/// unless the config says otherwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[serde(into = "[f64; 3]")]
 #[allow(missing_docs)]
@@ -82,20 +83,33 @@ pub struct Stack {
     /// From 1 to [`MAX_QUANTITY`].
     pub quantity: u32,
     /// Wear, enchantments: whatever must survive every move.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "filled_data", skip_serializing_if = "Option::is_none")]
     pub data: Option<Json>,
+    /// The game's own name for the place where it was carried.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slot: Option<Text>,
+}
+
+fn filled_data<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Json>, D::Error> {
+    Ok(Option::<Json>::deserialize(from)?.filter(Json::is_filled))
 }
 
 impl Stack {
     /// A stack with no data.
     pub fn new(item: impl Into<Text>, quantity: u32) -> Self {
-        Self { item: item.into(), quantity, data: None }
+        Self { item: item.into(), quantity, data: None, slot: None }
     }
 
-    /// The same units with other data.
+    /// The same units with other data. Empty data is no data.
     #[must_use]
     pub fn with_data(self, data: Option<Json>) -> Self {
-        Self { data: data.filter(|data| data.as_str() != "null"), ..self }
+        Self { data: data.filter(Json::is_filled), ..self }
+    }
+
+    /// The same units, in this place of the game's.
+    #[must_use]
+    pub fn with_slot(self, slot: impl Into<Text>) -> Self {
+        Self { slot: Some(slot.into()), ..self }
     }
 
     pub(crate) fn same_kind(&self, other: &Self) -> bool {

@@ -1,6 +1,8 @@
 //! Committing a death, once per life.
 
+use super::Adoption;
 use crate::{
+    decode::brief,
     mods::{DeathEvent, Loss, ModEvent},
     protocol::{Audience, EventKind, Ignored, PlayerState, Refusal, Text, Vec3, command::Death},
     sanitise::{MAX_CHARS, sanitise},
@@ -8,7 +10,7 @@ use crate::{
 };
 
 pub(crate) enum Report {
-    Committed { life: u64, event: ModEvent },
+    Committed { life: u64, event: ModEvent, items: Option<Box<Adoption>> },
     Ignored { life: u64, reason: Ignored },
 }
 
@@ -47,17 +49,15 @@ impl State {
         let (weapon, body_part) = (label(&report.weapon), label(&report.body_part));
         let prayer = if player.protect_item { 0 } else { player.prayer };
 
-        if reported.is_none() {
-            let key = &report.player;
-            self.warn(format!("`{key}` died with no finite position; using the last known one"));
+        if reported != Some(position) || report.unread_interior.is_some() {
+            self.warn_of_place(report, interior);
         }
-        if report.inventory.is_some() || report.equipment.is_some() {
-            self.adopt_reported_items(id, report);
-        }
+        let has_items = report.inventory.is_some() || report.equipment.is_some();
+        let items = has_items.then(|| self.adopt_reported_items(victim, report).into());
         let (life, at) = (victim.number, self.now());
-        let (decision, holds) = (None, Vec::new());
+        let (decision, holds, lock_settled, asked) = (None, Vec::new(), false, false);
         let phase =
-            Phase::Dead(Dead { at, position, interior, decision, holds, lock_settled: false });
+            Phase::Dead(Dead { at, position, interior, decision, holds, lock_settled, asked });
         let last_death = Some(LastDeath { life, at, killed_by: killed_by.clone() });
         self.write_vitals(id, Vitals { phase, position, interior, prayer, last_death });
         let died = EventKind::Died {
@@ -74,7 +74,24 @@ impl State {
         let killer_id = killer.map(|life| life.player);
         self.dying = Some(Dying { victim, killer: killer_id, position, interior, usual_loss });
         let death = DeathEvent { victim, killer, weapon, body_part, position, interior, at };
-        Ok(Report::Committed { life, event: ModEvent::Death(death) })
+        Ok(Report::Committed { life, event: ModEvent::Death(death), items })
+    }
+
+    #[cold]
+    fn warn_of_place(&mut self, report: &Death, interior: u32) {
+        let key = &report.player;
+        match report.position.filter(|position| position.is_finite()) {
+            Some(position) => _ = self.clamp_position(key, position),
+            None => {
+                self.warn(format!("`{key}` died with no finite position; using the last known one"))
+            }
+        }
+        if let Some(unread) = &report.unread_interior {
+            let (unread, most) = (brief(unread.as_str(), 64), u32::MAX);
+            self.warn(format!(
+                "`{key}` died in the interior {unread}, which cannot be read, and counts as in {interior}; number the game's interiors from 0 to {most}"
+            ));
+        }
     }
 
     fn reason_to_ignore(&self, player: &Player, named_life: Option<u64>) -> Option<Ignored> {

@@ -1,15 +1,16 @@
 //! What a player carries: giving, taking, equipping and replacing.
 
-use std::slice;
+use std::{collections::BTreeSet, slice};
 
 use super::{
     check_name,
     transfer::{Holder, units},
 };
 use crate::{
+    config::Inventories,
     decode::brief,
     protocol::{
-        Audience, Equipment, EventKind, Refusal, Stack, Stacks,
+        Audience, Equipment, EventKind, Json, OrderCause, Refusal, Stack, Stacks,
         command::{Equip, SetItems, Unequip},
         refuse,
     },
@@ -25,10 +26,14 @@ impl State {
         Ok(())
     }
 
-    pub(crate) fn give(&mut self, id: PlayerId, stack: Stack) -> Result<(), Refusal> {
+    /// Returns the order's number, if the game keeps the inventories. So does [`Self::take`].
+    pub(crate) fn give(&mut self, id: PlayerId, stack: Stack) -> Result<Option<u64>, Refusal> {
         let player = self.player(id)?;
         self.check_stack(&stack)?;
-        self.check_gift(&stack.item, stack.quantity.into())?;
+        self.check_gift(&stack.item, &mut BTreeSet::new())?;
+        if self.game_keeps_items() {
+            return self.order_stack(id, OrderCause::Give, stack).map(Some);
+        }
         let key = player.key.clone();
         let waits = player.lock().is_some() || self.is_dying(id);
         let to = if waits { Holder::Lock(id) } else { Holder::Inventory(id) };
@@ -40,12 +45,16 @@ impl State {
             let (item, quantity) = (&stack.item, stack.quantity);
             return refuse!(InventoryFull, "`{key}` has no room for {quantity} of `{item}`");
         }
-        Ok(())
+        Ok(None)
     }
 
-    pub(crate) fn take(&mut self, id: PlayerId, stack: Stack) -> Result<(), Refusal> {
+    pub(crate) fn take(&mut self, id: PlayerId, stack: Stack) -> Result<Option<u64>, Refusal> {
         self.check_not_dead(id)?;
         self.check_stack(&stack)?;
+        if self.game_keeps_items() {
+            self.check_gift(&stack.item, &mut BTreeSet::new())?;
+            return self.order_stack(id, OrderCause::Take, stack).map(Some);
+        }
         let held = units(&self.belongings(id).inventory, &stack);
         if held < stack.quantity.into() {
             let (item, wanted) = (&stack.item, stack.quantity);
@@ -55,15 +64,17 @@ impl State {
             );
         }
         self.transfer(Holder::Inventory(id), Holder::Game, &[stack]);
-        Ok(())
+        Ok(None)
     }
 
     pub(crate) fn equip(&mut self, equip: &Equip) -> Result<(), Refusal> {
+        self.require_mode(Inventories::Bardo, "equip")?;
         let (id, _) = self.known(&equip.player)?;
         self.check_not_dead(id)?;
         let before = self.belongings(id);
+        let data = equip.data.clone().filter(Json::is_filled);
         let is_meant = |stack: &&Stack| {
-            stack.item == equip.item && (equip.data.is_none() || stack.data == equip.data)
+            stack.item == equip.item && (equip.data.is_none() || stack.data == data)
         };
         let Some(stack) = before.inventory.iter().find(is_meant) else {
             return refuse!(NotEnoughItems, "the inventory has no `{}`", brief(&equip.item, 64));
@@ -78,6 +89,7 @@ impl State {
     }
 
     pub(crate) fn unequip(&mut self, unequip: &Unequip) -> Result<(), Refusal> {
+        self.require_mode(Inventories::Bardo, "unequip")?;
         let (id, _) = self.known(&unequip.player)?;
         self.check_not_dead(id)?;
         let Some(worn) = self.belongings(id).equipment.get(&unequip.slot).cloned() else {
@@ -92,6 +104,7 @@ impl State {
 
     /// Returns the revision that the player's items will have.
     pub(crate) fn set_items(&mut self, set: SetItems) -> Result<u64, Refusal> {
+        self.require_mode(Inventories::Bardo, "set-items")?;
         let (id, _) = self.known(&set.player)?;
         self.check_not_dead(id)?;
         let revision = self.belongings(id).revision;
@@ -114,9 +127,11 @@ impl State {
         let old = self.belongings(id);
         let new = Belongings { inventory, equipment, ..old.clone() };
         self.check_counts(&old, &new)?;
+        let mut new_ids = BTreeSet::new();
         for (slot, stack) in new.carried() {
             check_name("slot", slot.map_or("", |slot| slot))?;
             self.check_stack(stack)?;
+            self.check_gift(&stack.item, &mut new_ids)?;
             let (item, max_stack) = (&stack.item, self.config.item(&stack.item).max_stack);
             let was_held = |held: &Stack| held.same_kind(stack) && held.quantity >= stack.quantity;
             if stack.quantity > max_stack && !old.carried().any(|(_, held)| was_held(held)) {
@@ -126,7 +141,8 @@ impl State {
                 );
             }
         }
-        self.exchange(id, new.inventory, new.equipment)
+        self.exchange(id, new.inventory, new.equipment);
+        Ok(())
     }
 
     /// What was stored under a roomier config may stay, but not grow.
@@ -150,6 +166,9 @@ impl State {
 
     /// A forgotten player's items leave through the ledger.
     pub(super) fn surrender_items(&mut self, id: PlayerId) {
+        if self.tables.views.contains_key(&id) {
+            self.write(Row::View(id, None));
+        }
         let Some(all) = self.tables.belongings.get(&id).cloned() else { return };
         self.transfer(Holder::Inventory(id), Holder::Game, &all.inventory);
         self.transfer(Holder::Lock(id), Holder::Game, &all.kept);

@@ -51,45 +51,58 @@ impl State {
         Ok(())
     }
 
-    /// Runs once every mod has heard the death.
+    /// Runs once every mod has heard the death. Returns the number of the order that it causes.
     #[inline]
-    pub(crate) fn settle_death(&mut self) {
+    pub(crate) fn settle_death(&mut self) -> Option<u64> {
         // A game that has never given this player an item need not hear of items.
         let is_itemless = |dying: &Dying| {
             matches!(dying.usual_loss.keep, Keep::Everything)
                 && !self.tables.belongings.contains_key(&dying.victim.player)
+                && !self.game_keeps_items()
         };
         if self.tables.chosen_loss.is_none() && self.dying.as_ref().is_none_or(is_itemless) {
             self.dying = None;
-        } else {
-            self.settle_items();
+            return None;
         }
+        self.settle_items()
     }
 
-    fn settle_items(&mut self) {
-        let Some(dying) = self.dying.take() else { return };
+    fn settle_items(&mut self) -> Option<u64> {
+        let dying = self.dying.take()?;
         let chosen = self.tables.chosen_loss.clone();
         if chosen.is_some() {
             self.write(Row::ChosenLoss(None));
         }
         let loss = chosen.as_ref().unwrap_or(&dying.usual_loss);
         let id = dying.victim.player;
-        // Even if nothing moves, a new revision refuses a `set-items` from before the death.
-        self.items_touched.push(id);
-        self.split_items(&dying, loss);
+        let belongings = self.belongings(id);
+        let kept = self.kept_units(&belongings, &loss.keep);
+        let mut order = None;
+        if self.game_keeps_items() {
+            let lost = belongings
+                .carried()
+                .zip(kept)
+                .map(|((_, all), kept)| all.part(all.quantity - kept));
+            order = self.order_loss(&dying, loss, lost.filter(|lost| lost.quantity > 0).collect());
+            self.update_view(id);
+        } else {
+            // Even if nothing moves, a new revision refuses a `set-items` from before the death.
+            self.items_touched.push(id);
+            self.split_items(&dying, loss, &belongings, kept);
+        }
         if self.unfinished_death(dying.victim).is_err() {
             self.release_lock(dying.victim, dying.position, dying.interior);
         }
+        order
     }
 
-    fn split_items(&mut self, dying: &Dying, loss: &Loss) {
+    fn split_items(&mut self, dying: &Dying, loss: &Loss, belongings: &Belongings, kept: Vec<u32>) {
         let id = dying.victim.player;
-        let belongings = self.belongings(id);
-        let kept = self.kept_units(&belongings, &loss.keep);
         if belongings.carried().zip(&kept).all(|((_, stack), &kept)| kept == stack.quantity) {
             return;
         }
-        let grave = (loss.rest != Destination::Destroy).then(|| self.dig_grave(dying, loss));
+        let grave = (loss.rest != Destination::Destroy)
+            .then(|| self.bury(self.new_grave(&self.key_of(id), dying, loss)));
         let rest = grave.map_or(Holder::Destroyed, Holder::Grave);
         let carried: Vec<_> = belongings.carried().zip(kept).collect();
         for group in carried.chunk_by(|((a, _), _), ((b, _), _)| a == b) {
@@ -139,17 +152,15 @@ impl State {
     #[inline]
     pub(super) fn release_lock(&mut self, victim: Life, position: Vec3, interior: u32) {
         let id = victim.player;
-        let Some(kept) = self.tables.belongings.get(&id).map(|all| all.kept.clone()) else {
-            return;
-        };
-        self.transfer(Holder::Lock(id), Holder::Inventory(id), &kept);
-        let overflow = self.belongings(id).kept;
-        if !overflow.is_empty() {
-            let usual_loss = Loss::new(Keep::Top(0), Destination::Grave);
-            let dying = Dying { victim, killer: None, position, interior, usual_loss };
-            let grave = self.dig_grave(&dying, &dying.usual_loss);
-            self.transfer(Holder::Lock(id), Holder::Grave(grave), &overflow);
-            self.announce_new_grave(grave);
+        if let Some(kept) = self.tables.belongings.get(&id).map(|all| all.kept.clone()) {
+            self.transfer(Holder::Lock(id), Holder::Inventory(id), &kept);
+            let overflow = self.belongings(id).kept;
+            if !overflow.is_empty() {
+                let grave =
+                    self.bury(self.plain_grave(&self.key_of(id), victim, position, interior));
+                self.transfer(Holder::Lock(id), Holder::Grave(grave), &overflow);
+                self.announce_new_grave(grave);
+            }
         }
         self.start_grave_clocks(id);
     }

@@ -5,7 +5,7 @@ use crate::{
     config::OnLeave,
     decode::{self, brief},
     protocol::{
-        AuditKind, Refusal, Spawn, Text,
+        AuditKind, Refusal, Spawn, Text, Vec3,
         command::{Join, Move, Set},
         refuse,
     },
@@ -44,6 +44,10 @@ impl State {
         Ok((id, player))
     }
 
+    pub(super) fn key_of(&self, id: PlayerId) -> Text {
+        self.tables.players.get(id).map(|player| player.key.clone()).unwrap_or_default()
+    }
+
     pub(crate) fn life(&self, id: PlayerId) -> Result<Life, Refusal> {
         Ok(Life { player: id, number: self.player(id)?.life })
     }
@@ -59,7 +63,12 @@ impl State {
         if self.tables.players.len() >= limit as usize {
             return refuse!(OverLimit, "the world has {limit} players; raise `limits.players`");
         }
-        let point = join.position.map(|position| Spawn { position, ..Spawn::default() });
+        let (placed, interior) = (join.placed == Some(true), join.interior.unwrap_or(0));
+        let position = match join.position {
+            Some(position) if placed => Some(self.whereabouts(&join.player, position, None)?),
+            position => position,
+        };
+        let point = position.map(|position| Spawn { position, interior, ..Spawn::default() });
         let point = point.map(|point| self.checked_point(point)).transpose()?;
         let player = Player {
             name: sanitise(join.name.as_ref().unwrap_or(&join.player)),
@@ -67,9 +76,9 @@ impl State {
             team: join.team.and_then(non_empty),
             left_at: None,
             life: 0,
-            position: self.config.bounds.clamp(join.position.unwrap_or_default()),
-            phase: Phase::Waiting { since: self.now(), point, holds: Vec::new() },
-            interior: 0,
+            position: self.config.bounds.clamp(position.unwrap_or_default()),
+            phase: Phase::Waiting { since: self.now(), point, holds: Vec::new(), placed },
+            interior,
             duel: false,
             skulled: false,
             protect_item: false,
@@ -82,11 +91,21 @@ impl State {
         Ok(self.clock.last_player)
     }
 
-    /// A kept player comes back as they left, though their name and team may be new.
+    /// A kept player comes back as they left, though their name, team and place may be new.
     pub(crate) fn bring_back(&mut self, id: PlayerId, join: Join) -> Result<(), Refusal> {
         check_name("team", join.team.as_deref().unwrap_or_default())?;
+        let placed = join.placed == Some(true);
+        let position = join.position.filter(|_| placed);
+        let position = position.map(|at| self.whereabouts(&join.player, at, None)).transpose()?;
         self.edit_player(id, |player| {
             player.left_at = None;
+            if let Some(position) = position {
+                player.position = position;
+                player.interior = join.interior.unwrap_or(player.interior);
+            }
+            if let Phase::Waiting { placed: was_placed, .. } = &mut player.phase {
+                *was_placed = placed;
+            }
             if let Some(name) = &join.name {
                 player.name = sanitise(name);
             }
@@ -121,12 +140,29 @@ impl State {
     }
 
     pub(crate) fn move_player(&mut self, to: &Move) -> Result<(), Refusal> {
-        let (id, _) = self.online(&to.player)?;
-        if !to.position.is_finite() {
-            return refuse!(InvalidPoint, "{} is not finite; send three numbers", to.position);
-        }
-        self.note_position(id, self.config.bounds.clamp(to.position), to.interior);
+        let (id, player) = self.online(&to.player)?;
+        let position = self.whereabouts(&to.player, to.position, Some(player.position))?;
+        self.note_position(id, position, to.interior);
         Ok(())
+    }
+
+    /// A position that the game reports, within the bounds. A player who stays outside them, against
+    /// the edges where they `last` were, is warned of once.
+    fn whereabouts(
+        &mut self,
+        key: &str,
+        position: Vec3,
+        last: Option<Vec3>,
+    ) -> Result<Vec3, Refusal> {
+        if !position.is_finite() {
+            return refuse!(InvalidPoint, "{position} is not finite; send three numbers");
+        }
+        let clamped = self.config.bounds.clamp(position);
+        let [told, held] = [position, clamped].map(<[f64; 3]>::from);
+        let is_known = last.map(<[f64; 3]>::from).is_some_and(|last| {
+            (0..3).all(|axis| held[axis] == told[axis] || held[axis] == last[axis])
+        });
+        Ok(if is_known { clamped } else { self.clamp_position(key, position) })
     }
 
     pub(crate) fn set_facts(&mut self, set: Set) -> Result<(), Refusal> {

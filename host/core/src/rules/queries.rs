@@ -1,9 +1,9 @@
 //! Read-only views of the world.
 
-use std::ops::Bound;
+use std::{collections::BTreeMap, ops::Bound};
 
 use crate::{
-    protocol::{Answer, LockInfo, PlayerInfo, Refusal},
+    protocol::{Answer, LockInfo, MAX_LINE_BYTES, PlayerInfo, Refusal, Text, WorldRules},
     state::{PlayerId, State},
 };
 
@@ -21,6 +21,24 @@ fn page<T>(mut all: impl Iterator<Item = (u64, T)>, limit: Option<u32>) -> (Vec<
 }
 
 impl State {
+    pub(crate) fn world_rules(&self) -> WorldRules {
+        let config = &*self.config;
+        let mut limits: BTreeMap<Text, u64> = serde_json::to_value(&config.limits)
+            .and_then(serde_json::from_value)
+            .unwrap_or_default();
+        limits.insert("line_bytes".into(), MAX_LINE_BYTES as u64);
+        limits.insert("reported_stacks".into(), config.limits.reported_stacks().into());
+        WorldRules {
+            trigger: config.respawn.trigger,
+            confirm_ms: config.respawn.confirm_ms,
+            inventories: config.inventories,
+            up: config.up,
+            bounds: config.bounds,
+            reach: config.graves.reach,
+            limits,
+        }
+    }
+
     pub(crate) fn player_info(&self, id: PlayerId) -> Result<PlayerInfo, Refusal> {
         let (player, items) = (self.player(id)?, self.belongings(id));
         let (now, rules) = (self.now(), &self.config.respawn);

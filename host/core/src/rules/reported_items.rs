@@ -1,83 +1,166 @@
 //! The items on a death report. A `set-items` can be refused and sent again, but a death cannot, so
-//! all that is usable is taken.
+//! all that is usable is taken, and the rest is named.
 
-use std::{collections::BTreeMap, sync::Arc};
-
-use super::check_name;
-use crate::{
-    protocol::{Code, Refusal, Stack, Text, command::Death},
-    state::{PlayerId, State},
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
 };
 
-/// A report may hold this many times the slots that the config has.
-const OVERFILL: usize = 4;
+use super::{check_name, transfer::subtract};
+use crate::{
+    decode::brief,
+    protocol::{
+        AuditKind, Equipment, LeftOut, Refusal, Stack, Stacks, Text, command::Death, refuse,
+    },
+    state::{Belongings, Life, PlayerId, State},
+};
 
-type Placed = (Text, Stack);
+/// The reply names them all.
+const NAMED_IN_AUDIT: usize = 20;
+
+/// What the reply to a death says of its items.
+#[derive(Default)]
+pub(crate) struct Adoption {
+    pub left_out: Vec<LeftOut>,
+    pub stale_revision: bool,
+}
+
+/// One list of a report: each stack under its index or equipment slot.
+type Placed<'a> = Vec<(Text, &'a Stack)>;
+
+fn placed<'a>(
+    inventory: Option<&'a Stacks>,
+    equipment: Option<&'a Equipment>,
+) -> [(&'static str, Option<Placed<'a>>); 2] {
+    // Games write an empty slot as none of an item.
+    fn filled<'a>(all: impl Iterator<Item = (Text, &'a Stack)>) -> Placed<'a> {
+        all.filter(|(_, stack)| stack.quantity > 0).collect()
+    }
+    let numbered = |(index, stack): (usize, _)| (index.to_string().into(), stack);
+    [
+        ("inventory", inventory.map(|stacks| filled(stacks.iter().enumerate().map(numbered)))),
+        ("equipment", equipment.map(|slots| filled(slots.iter().map(|(k, s)| (k.clone(), s))))),
+    ]
+}
+
+fn left_out(field: &str, place: &str, stack: &Stack, reason: &str) -> LeftOut {
+    let place = format!("{field}.{}", brief(place, 64));
+    match stack.unreadable() {
+        Some(unread) => LeftOut { place, item: unread.item, quantity: 0, reason: unread.reason },
+        None => {
+            let (item, quantity) = (brief(&stack.item, 256).into(), stack.quantity);
+            LeftOut { place, item, quantity, reason: reason.into() }
+        }
+    }
+}
 
 impl State {
-    pub(super) fn adopt_reported_items(&mut self, id: PlayerId, report: &Death) {
-        let (held, key, limits) = (self.belongings(id), &report.player, &self.config.limits);
-        let (inventory_slots, equipment_slots) = (limits.inventory_slots, limits.equipment_slots);
-        let inventory = report.inventory.as_ref().and_then(|stacks| {
-            let numbered =
-                stacks.iter().enumerate().map(|(n, s)| (n.to_string().into(), s.clone()));
-            let usable = self.usable(key, "inventory", inventory_slots, numbered)?;
-            Some(usable.into_iter().map(|(_, stack)| stack).collect())
-        });
-        let equipment = report.equipment.as_ref().and_then(|slots| {
-            let placed = slots.iter().map(|(slot, stack)| (slot.clone(), stack.clone()));
-            let usable = self.usable(key, "equipment", equipment_slots, placed)?;
-            Some(Arc::new(BTreeMap::from_iter(usable)))
-        });
-        let (inventory, equipment) =
-            (inventory.unwrap_or(held.inventory), equipment.unwrap_or(held.equipment));
-        let mark = self.mark();
-        if let Err(refusal) = self.exchange(id, inventory, equipment) {
-            self.roll_back(mark);
+    pub(super) fn adopt_reported_items(&mut self, victim: Life, report: &Death) -> Adoption {
+        let (id, inventory, equipment) =
+            (victim.player, report.inventory.as_ref(), report.equipment.as_ref());
+        let held = self.belongings(id);
+        let is_stale = report.revision.is_some_and(|revision| revision != held.revision);
+        let stale_revision = is_stale && !self.game_keeps_items();
+        let left_out = if stale_revision {
             self.warn(format!(
-                "`{key}` died with bad items ({refusal}); using the last known ones"
+                "`{}` died with items from before revision {}; using Bardo's own copy",
+                report.player, held.revision
             ));
-        }
-    }
-
-    /// The stacks of one field that can be used. None if the last known ones are a better guess.
-    fn usable(
-        &mut self,
-        key: &str,
-        field: &str,
-        slots: u32,
-        reported: impl Iterator<Item = Placed>,
-    ) -> Option<Vec<Placed>> {
-        let most = OVERFILL * slots as usize;
-        // Games write an empty slot as none of an item.
-        let is_filled = |(_, stack): &Placed| stack.quantity > 0;
-        let mut stacks: Vec<_> = reported.filter(is_filled).take(most + 1).collect();
-        let (count, mut first_fault) = (stacks.len(), None);
-        if count > most {
-            self.warn(format!(
-                "`{key}` died with over {most} stacks of `{field}`; using the last known ones"
-            ));
-            return None;
-        }
-        stacks.retain(|(place, stack)| match self.check_placed(field, place, stack) {
-            Ok(()) => true,
-            Err(refusal) => {
-                first_fault.get_or_insert(refusal);
-                false
+            beyond(&held, inventory, equipment)
+        } else {
+            let (carried, left_out) = self.read_report(id, inventory, equipment);
+            match self.game_keeps_items() {
+                true => self.replace_view(id, carried, report.order),
+                false => self.exchange(id, carried.inventory, carried.equipment),
             }
-        });
-        let Some(fault) = first_fault else { return Some(stacks) };
-        let outcome = match stacks.len() {
-            0 => "using the last known ones".into(),
-            good => format!("leaving out {} of {count} stacks", count - good),
+            left_out
         };
-        self.warn(format!("`{key}` died with bad items ({}); {outcome}", fault.message));
-        (!stacks.is_empty()).then_some(stacks)
+        if !left_out.is_empty() {
+            self.account_for(&report.player, victim.number, &left_out);
+        }
+        Adoption { left_out, stale_revision }
     }
 
-    fn check_placed(&self, field: &str, place: &str, stack: &Stack) -> Result<(), Refusal> {
-        check_name("slot", place)?;
-        let placed = |bad: Refusal| format!("`{field}.{place}`: {}", bad.message);
-        self.check_stack(stack).map_err(|bad| Refusal::new(Code::InvalidItem, placed(bad)))
+    /// What a player carries by a report, and the stacks that cannot be used. For a list that is
+    /// absent, or has no usable stack and must still be items, the last known one is the best guess.
+    pub(super) fn read_report(
+        &self,
+        id: PlayerId,
+        inventory: Option<&Stacks>,
+        equipment: Option<&Equipment>,
+    ) -> (Belongings, Vec<LeftOut>) {
+        let (mut unusable, mut new_ids) = (Vec::new(), BTreeSet::new());
+        let [inventory, equipment] = placed(inventory, equipment).map(|(field, stacks)| {
+            let (stacks, mut usable) = (stacks?, Vec::new());
+            for (place, stack) in &stacks {
+                match self.admit(place, stack, usable.len(), &mut new_ids) {
+                    Ok(()) => usable.push((place.clone(), (*stack).clone())),
+                    Err(refusal) => unusable.push(left_out(field, place, stack, &refusal.message)),
+                }
+            }
+            (stacks.is_empty() || !usable.is_empty() || self.game_keeps_items()).then_some(usable)
+        });
+        let mut carried = self.belongings(id);
+        if let Some(stacks) = inventory {
+            carried.inventory = stacks.into_iter().map(|(_, stack)| stack).collect();
+        }
+        if let Some(slots) = equipment {
+            carried.equipment = Arc::new(BTreeMap::from_iter(slots));
+        }
+        (carried, unusable)
     }
+
+    fn admit(
+        &self,
+        place: &str,
+        stack: &Stack,
+        admitted: usize,
+        new_ids: &mut BTreeSet<Text>,
+    ) -> Result<(), Refusal> {
+        check_name("slot", place)?;
+        self.check_stack(stack)?;
+        let most = self.config.limits.reported_stacks();
+        if admitted >= most as usize {
+            return refuse!(
+                OverLimit,
+                "a list holds {most} stacks; raise `limits.inventory_slots`"
+            );
+        }
+        self.check_gift(&stack.item, new_ids)
+    }
+
+    fn account_for(&mut self, key: &Text, life: u64, left_out: &[LeftOut]) {
+        let name = |LeftOut { place, item, quantity, reason }: &LeftOut| match quantity {
+            0 => format!("`{item}` at `{place}`: {reason}"),
+            _ => format!("{quantity} of `{item}` at `{place}`: {reason}"),
+        };
+        let mut names: Vec<_> = left_out.iter().take(NAMED_IN_AUDIT).map(name).collect();
+        if let Some(more @ 1..) = left_out.len().checked_sub(NAMED_IN_AUDIT) {
+            names.push(format!("{more} more, which the reply names"));
+        }
+        let fate = if self.game_keeps_items() { "stay with them" } else { "are left out" };
+        let (count, names) = (left_out.len(), names.join(" | "));
+        let message = format!("`{key}` died with bad items, and {count} stacks {fate} ({names})");
+        self.warn(message.clone());
+        self.audit(AuditKind::ItemsLeftOut, key.clone(), life, message);
+    }
+}
+
+/// The units of a stale report that Bardo's own copy does not have.
+fn beyond(
+    held: &Belongings,
+    inventory: Option<&Stacks>,
+    equipment: Option<&Equipment>,
+) -> Vec<LeftOut> {
+    let reason = "the report's `revision` is stale, and Bardo's own copy lacks these; `give` them if they are real";
+    let mut own: Vec<_> = held.carried().map(|(_, stack)| stack.clone()).collect();
+    let mut extra = Vec::new();
+    for (field, stacks) in placed(inventory, equipment) {
+        for (place, stack) in stacks.into_iter().flatten() {
+            if let lacking @ 1.. = subtract(&mut own, stack, stack.quantity) {
+                extra.push(left_out(field, &place, &stack.part(lacking), reason));
+            }
+        }
+    }
+    extra
 }

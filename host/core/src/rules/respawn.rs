@@ -4,11 +4,11 @@ use crate::{
     config::Trigger,
     mods::ModEvent,
     protocol::{
-        Answer, Audience, AuditKind, EventKind, Refusal, Spawn, SpawnCause, Text,
+        Answer, Audience, AuditKind, Blocked, EventKind, Refusal, Spawn, SpawnCause, Text,
         command::{Confirm, ForceSpawn},
         refuse,
     },
-    state::{Dead, Decision, Life, Phase, PlayerId, State},
+    state::{Dead, Decision, Life, Phase, Player, PlayerId, State},
 };
 
 impl State {
@@ -91,34 +91,58 @@ impl State {
         let (id, player) = self.online(key)?;
         let (now, rules) = (self.now(), &self.config.respawn);
         if let Some(blocked) = player.blocked(now, rules) {
-            return Ok(Answer::NotYet { granted: false, wait_ms: None, blocked: Some(blocked) });
+            return Ok(self.not_yet(id, None, Some(blocked)));
         }
         let (life, point) = match &player.phase {
             Phase::Respawning { until, grant } if now < *until => (player.life, grant.clone()),
             Phase::Alive | Phase::Respawning { .. } => {
                 return refuse!(PlayerNotDead, "`{key}` is alive; report the death first");
             }
-            Phase::Dead(dead) => {
-                let skips = rules.trigger == Trigger::Timer && dead.decided_delay_ms().is_none();
-                let wait_ms = dead.ready_at(rules).saturating_sub(now);
-                if wait_ms > 0 && !skips {
-                    return Ok(Answer::NotYet {
-                        granted: false,
-                        wait_ms: Some(wait_ms),
-                        blocked: None,
-                    });
-                }
-                self.grant_as_decided(id)?
-            }
+            Phase::Dead(dead) => match dead.granted_on_request_at(rules).saturating_sub(now) {
+                0 => self.grant_as_decided(id)?,
+                wait_ms => return Ok(self.not_yet(id, Some(wait_ms), None)),
+            },
             Phase::Waiting { .. } => self.grant_as_decided(id)?,
         };
         Ok(Answer::Granted { granted: true, life, point })
     }
 
+    fn not_yet(&mut self, id: PlayerId, wait_ms: Option<u64>, blocked: Option<Blocked>) -> Answer {
+        self.set_asked(id, true);
+        Answer::NotYet { granted: false, wait_ms, blocked }
+    }
+
+    fn set_asked(&mut self, id: PlayerId, asked: bool) {
+        if self
+            .tables
+            .players
+            .get(id)
+            .and_then(Player::dead)
+            .is_some_and(|dead| dead.asked != asked)
+        {
+            self.edit_player(id, |player| {
+                if let Phase::Dead(dead) = &mut player.phase {
+                    dead.asked = asked;
+                }
+            });
+        }
+    }
+
     /// Acts on a player's deadline.
     pub(crate) fn player_is_due(&mut self, id: PlayerId) -> Result<(), Refusal> {
-        if self.player(id)?.is_online() {
-            return self.grant_as_decided(id).map(drop);
+        let (player, rules) = (self.player(id)?, &self.config.respawn);
+        if player.is_online() {
+            let needs_request = |dead: &Dead| {
+                rules.trigger == Trigger::Request || self.now() < dead.ready_at(rules)
+            };
+            if !player.dead().is_some_and(needs_request) {
+                return self.grant_as_decided(id).map(drop);
+            }
+            let (to, life) = (player.key.clone(), player.life);
+            let ready = EventKind::RespawnReady { player: to.clone(), life };
+            self.raise(Audience::Player { to }, ready);
+            self.set_asked(id, false);
+            return Ok(());
         }
         let Some(lock) = self.lock_info(id) else { return Ok(()) };
         self.edit_player(id, |player| {
@@ -133,7 +157,11 @@ impl State {
     }
 
     fn grant_as_decided(&mut self, id: PlayerId) -> Result<(u64, Spawn), Refusal> {
-        let (point, cause) = match &self.player(id)?.phase {
+        let player @ &Player { position, interior, .. } = self.player(id)?;
+        let (point, cause) = match &player.phase {
+            Phase::Waiting { placed: true, .. } => {
+                (Some(Spawn { position, interior, ..Spawn::default() }), SpawnCause::Join)
+            }
             Phase::Waiting { point, .. } => (point.clone(), SpawnCause::Join),
             Phase::Dead(Dead { decision: Some(decision), .. }) => {
                 (decision.point.clone(), SpawnCause::Respawn)
@@ -187,6 +215,8 @@ impl State {
         let player = self.player(id)?;
         let (key, ended) = (player.key.clone(), Life { player: id, number: player.life });
         let death = player.dead().map(|dead| (dead.position, dead.interior));
+        let placed = cause == SpawnCause::Join
+            && matches!(player.phase, Phase::Waiting { placed: true, .. });
         let phase = match u64::from(self.config.respawn.confirm_ms) {
             confirm_ms if confirm_ms == 0 || cause == SpawnCause::Join => Phase::Alive,
             confirm_ms => {
@@ -202,7 +232,7 @@ impl State {
                 (player.skulled, player.protect_item) = (false, false);
             }
         });
-        let spawned = EventKind::Spawned { player: key, life, cause, point: point.clone() };
+        let spawned = EventKind::Spawned { player: key, life, cause, point: point.clone(), placed };
         self.raise(Audience::All, spawned);
         self.queue(ModEvent::Spawn { player: Life { player: id, number: life }, point, cause });
         // While the mods are hearing the death, its items are not settled; that releases the lock.

@@ -3,7 +3,7 @@
 use super::check_name;
 use crate::{
     protocol::{Answer, Op, Refusal, Text, refuse},
-    state::{Retry, Row, State, stable_hash},
+    state::{FirstReply, Retry, Row, State, stable_hash},
 };
 
 /// Expired keys are dropped a few at a time as new ones come, so idle time causes no write.
@@ -13,11 +13,18 @@ const PRUNED_PER_KEY: usize = 4;
 pub(crate) struct Attempt {
     key: Text,
     fingerprint: u64,
+    fleeting: bool,
+    is_death: bool,
 }
 
 impl Attempt {
     pub fn new(key: Text, op: &Op) -> Self {
-        Self { key, fingerprint: stable_hash(serde_json::to_vec(op).unwrap_or_default()) }
+        Self {
+            key,
+            fingerprint: stable_hash(serde_json::to_vec(op).unwrap_or_default()),
+            fleeting: matches!(op, Op::Move(_) | Op::Tick(_) | Op::Carrying(_)),
+            is_death: matches!(op, Op::Death(_)),
+        }
     }
 }
 
@@ -34,9 +41,10 @@ impl State {
     ) -> Option<Result<Answer, Refusal>> {
         let first =
             self.tables.retries.get(&attempt.key).filter(|r| !self.has_expired(r.at, now))?;
-        Some(match first.fingerprint == attempt.fingerprint {
-            true => first.result.clone(),
-            false => refuse!(
+        Some(match (first.fingerprint == attempt.fingerprint, &first.reply) {
+            (true, FirstReply::Answer(answer)) => Ok(answer.clone()),
+            (true, FirstReply::Refusal(refusal)) => Err(refusal.clone()),
+            (false, _) => refuse!(
                 KeyReused,
                 "the key `{}` was for another command; use a new one",
                 attempt.key
@@ -52,15 +60,26 @@ impl State {
             self.write(Row::Retry(key, None));
         }
         let limit = self.config.limits.retry_keys;
-        if self.tables.retries.len() >= limit as usize {
-            return refuse!(OverLimit, "{limit} retry keys are live; raise `limits.retry_keys`");
+        if self.tables.retries.len() < limit as usize {
+            return Ok(());
+        }
+        match self.tables.fleeting_retries_by_age.first() {
+            Some((_, oldest)) => self.write(Row::Retry(oldest.clone(), None)),
+            // A death cannot wait for room.
+            None if attempt.is_death => {}
+            None => {
+                return refuse!(
+                    OverLimit,
+                    "{limit} retry keys are live; raise `limits.retry_keys`"
+                );
+            }
         }
         Ok(())
     }
 
     pub(crate) fn remember(&mut self, attempt: Attempt, result: &Result<Answer, Refusal>) {
-        let retry =
-            Retry { at: self.now(), fingerprint: attempt.fingerprint, result: result.clone() };
-        self.write(Row::Retry(attempt.key, Some(retry)));
+        let Attempt { key, fingerprint, fleeting, .. } = attempt;
+        let reply = result.clone().map_or_else(FirstReply::Refusal, FirstReply::Answer);
+        self.write(Row::Retry(key, Some(Retry { at: self.now(), fingerprint, reply, fleeting })));
     }
 }

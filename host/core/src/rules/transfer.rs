@@ -1,15 +1,18 @@
 //! Every movement of items, and the ledger that follows them. No other file changes a list of
 //! stacks, so conservation is checked here alone: what one holder gives up, the other receives.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use crate::{
     protocol::{Account, Equipment, Refusal, Stack, Stacks, Text, refuse},
-    state::{Belongings, Grave, GraveId, PlayerId, Row, State, Totals},
+    state::{Belongings, Grave, GraveId, Order, PlayerId, Row, State, Totals, View},
 };
 
-/// Totals must fit SQLite's integers.
-const MAX_TOTAL: u64 = i64::MAX as u64;
+/// Totals must fit SQLite's integers, even after all that is admitted below this has been booked.
+const MAX_TOTAL: u64 = i64::MAX as u64 - (1 << 56);
 
 #[derive(Clone, Copy)]
 pub(crate) enum Holder<'a> {
@@ -22,10 +25,17 @@ pub(crate) enum Holder<'a> {
     Slot(PlayerId, &'a Text),
     Lock(PlayerId),
     Grave(GraveId),
+    /// An unsettled order that adds, by player key and number.
+    Order(&'a Text, u64),
 }
 
 impl State {
+    /// What a player carries or, if the game keeps that, the view of it.
     pub(crate) fn belongings(&self, id: PlayerId) -> Belongings {
+        if self.game_keeps_items() {
+            let View { inventory, equipment, .. } = self.view(id);
+            return Belongings { inventory, equipment, ..Belongings::default() };
+        }
         self.tables.belongings.get(&id).cloned().unwrap_or_default()
     }
 
@@ -41,7 +51,8 @@ impl State {
             };
             let quantity = self.deposit(to, &mut target, stack, available);
             if quantity > 0 {
-                withdraw(&mut source, stack, quantity);
+                subtract(&mut source, stack, quantity);
+                source.retain(|stack| stack.quantity > 0);
                 moved.push(stack.part(quantity));
             }
         }
@@ -52,25 +63,21 @@ impl State {
         self.set_contents(to, target);
         for stack in &moved {
             let quantity = u64::from(stack.quantity);
-            match (from, to) {
-                (Holder::Game, _) => self.book(&stack.item, |totals| totals.given += quantity),
-                (_, Holder::Game) => self.book(&stack.item, |totals| totals.taken += quantity),
-                (_, Holder::Destroyed) => {
-                    self.book(&stack.item, |totals| totals.destroyed += quantity)
-                }
-                _ => break,
+            if let Holder::Game = from {
+                self.book(&stack.item, |totals| totals.given += quantity);
+            }
+            match to {
+                Holder::Game => self.book(&stack.item, |totals| totals.taken += quantity),
+                Holder::Destroyed => self.book(&stack.item, |totals| totals.destroyed += quantity),
+                _ => {}
             }
         }
         moved
     }
 
-    /// Sets what a player carries, as given, and books the difference as given or taken.
-    pub(super) fn exchange(
-        &mut self,
-        id: PlayerId,
-        inventory: Stacks,
-        equipment: Equipment,
-    ) -> Result<(), Refusal> {
+    /// Sets what a player carries, as given, and books the difference as given or taken. New stacks
+    /// must have passed [`Self::check_gift`].
+    pub(super) fn exchange(&mut self, id: PlayerId, inventory: Stacks, equipment: Equipment) {
         let old = self.belongings(id);
         let new = Belongings { inventory, equipment, ..old.clone() };
         let mut gains = BTreeMap::<&Text, i64>::new();
@@ -82,24 +89,31 @@ impl State {
         for (item, gain) in gains {
             let quantity = gain.unsigned_abs();
             if gain > 0 {
-                self.check_gift(item, quantity)?;
                 self.book(item, |totals| totals.given += quantity);
             } else if gain < 0 {
                 self.book(item, |totals| totals.taken += quantity);
             }
         }
         self.set_belongings(id, new);
-        Ok(())
     }
 
-    /// Whether the ledger has room for these new units.
-    pub(super) fn check_gift(&self, item: &Text, quantity: u64) -> Result<(), Refusal> {
+    /// Whether the ledger has room for more of `item`, beside the `new_ids` of the same command.
+    pub(super) fn check_gift(
+        &self,
+        item: &Text,
+        new_ids: &mut BTreeSet<Text>,
+    ) -> Result<(), Refusal> {
         let limit = self.config.limits.item_ids;
         match self.tables.totals.get(item) {
-            None if self.tables.totals.len() >= limit as usize => {
+            None if new_ids.contains(item) => Ok(()),
+            None if self.tables.totals.len() + new_ids.len() >= limit as usize => {
                 refuse!(OverLimit, "the ledger has {limit} item ids; raise `limits.item_ids`")
             }
-            Some(totals) if totals.given > MAX_TOTAL - quantity => {
+            None => {
+                new_ids.insert(item.clone());
+                Ok(())
+            }
+            Some(totals) if totals.given > MAX_TOTAL => {
                 refuse!(OverLimit, "the ledger cannot count more `{item}`; use another item id")
             }
             _ => Ok(()),
@@ -115,7 +129,9 @@ impl State {
             totals.map(|(item, t)| (item.clone(), account(t))).collect();
         let owned = (self.tables.belongings.values())
             .flat_map(|all| all.carried().map(|(_, stack)| stack).chain(all.kept.iter()));
-        for stack in owned.chain(self.tables.graves.values().flat_map(|grave| grave.items.iter())) {
+        let buried = self.tables.graves.values().flat_map(|grave| grave.items.iter());
+        let adds = self.tables.orders.values().filter(|order| order.cause.adds());
+        for stack in owned.chain(buried).chain(adds.flat_map(|order| order.stacks.iter())) {
             items.entry(stack.item.clone()).or_default().held += u64::from(stack.quantity);
         }
         let balances = |a: &Account| {
@@ -137,16 +153,29 @@ impl State {
         let max_stack = self.config.item(&kind.item).max_stack;
         let room = match holder {
             Holder::Game | Holder::Destroyed => return offered,
-            Holder::Slot(..) if stacks.is_empty() && offered > 0 => {
+            _ if offered == 0 => return 0,
+            Holder::Slot(..) if !stacks.is_empty() => return 0,
+            Holder::Slot(..) | Holder::Order(..) => {
                 stacks.push(kind.part(offered));
                 return offered;
             }
-            Holder::Slot(..) => return 0,
             Holder::Inventory(_) => slots,
             Holder::Hands(_) | Holder::Lock(_) | Holder::Grave(_) => stacks.len() + slots,
         };
-        let mut left = offered;
-        for stack in stacks.iter_mut().filter(|stack| stack.same_kind(kind)) {
+        let (mut kind, mut left) = (kind.clone(), offered);
+        // In an inventory a slot names one stack: it goes back there if it can, and else anywhere.
+        // Elsewhere stacks stay apart by slot, so that they can go back.
+        let is_carried = matches!(holder, Holder::Inventory(_) | Holder::Hands(_));
+        if is_carried && kind.slot.is_some() {
+            if stacks.len() < room && stacks.iter().all(|stack| stack.slot != kind.slot) {
+                stacks.push(kind.part(left.min(max_stack)));
+                left -= left.min(max_stack);
+            }
+            kind.slot = None;
+        }
+        let merges =
+            |stack: &Stack| stack.same_kind(&kind) && (is_carried || stack.slot == kind.slot);
+        for stack in stacks.iter_mut().filter(|stack| merges(stack)) {
             let added = left.min(max_stack.saturating_sub(stack.quantity));
             stack.quantity += added;
             left -= added;
@@ -172,6 +201,7 @@ impl State {
             }
             Holder::Lock(id) => of(id).map(|all| &*all.kept),
             Holder::Grave(id) => self.tables.graves.get(&id).map(|grave| &*grave.items),
+            Holder::Order(key, number) => self.order(key, number).map(|order| &*order.stacks),
         };
         stacks.unwrap_or_default().to_vec()
     }
@@ -202,6 +232,11 @@ impl State {
                     grave.map(|grave| Grave { items: stacks.into(), ..grave }),
                 ));
             }
+            Holder::Order(key, number) => {
+                let order = self.order(key, number).cloned();
+                let order = order.map(|order| Order { stacks: stacks.into(), ..order });
+                self.write(Row::Order(key.clone(), number, order));
+            }
         }
     }
 
@@ -215,18 +250,22 @@ pub(super) fn units(stacks: &[Stack], kind: &Stack) -> u64 {
     stacks.iter().filter(|stack| stack.same_kind(kind)).map(|stack| u64::from(stack.quantity)).sum()
 }
 
-/// Takes a stack of just that size if there is one, which frees its slot; else from the end.
-fn withdraw(stacks: &mut Vec<Stack>, kind: &Stack, quantity: u32) {
-    let is_whole = |stack: &Stack| stack.quantity == quantity && stack.same_kind(kind);
-    if let Some(index) = stacks.iter().position(is_whole) {
-        stacks.remove(index);
-        return;
+/// Lowers stacks of this kind by `quantity` in all, and returns how many units were lacking. The
+/// kind's own slot goes first: a stack of just that size if there is one, else from the end.
+pub(super) fn subtract(stacks: &mut [Stack], kind: &Stack, quantity: u32) -> u32 {
+    let is_meant =
+        |stack: &Stack, in_slot| (stack.slot == kind.slot) == in_slot && stack.same_kind(kind);
+    if let Some(whole) = stacks.iter_mut().find(|s| s.quantity == quantity && is_meant(s, true)) {
+        whole.quantity = 0;
+        return 0;
     }
     let mut left = quantity;
-    for stack in stacks.iter_mut().rev().filter(|stack| stack.same_kind(kind)) {
-        let removed = left.min(stack.quantity);
-        stack.quantity -= removed;
-        left -= removed;
+    for in_slot in [true, false] {
+        for stack in stacks.iter_mut().rev().filter(|stack| is_meant(stack, in_slot)) {
+            let removed = left.min(stack.quantity);
+            stack.quantity -= removed;
+            left -= removed;
+        }
     }
-    stacks.retain(|stack| stack.quantity > 0);
+    left
 }

@@ -4,7 +4,10 @@
 use std::collections::BTreeSet;
 
 use super::{Clock, Decision, GraveId, Player, PlayerId, Row, State, Vitals};
-use crate::protocol::{EventKind, LockInfo, Text, Vec3};
+use crate::{
+    config::Inventories,
+    protocol::{EventKind, LockInfo, Text, Vec3},
+};
 
 pub(crate) struct Journal {
     /// Whether a store follows this log.
@@ -36,6 +39,8 @@ pub(crate) struct Mark {
 enum Key {
     Player(PlayerId),
     Belongings(PlayerId),
+    View(PlayerId),
+    Order(Text, u64),
     Grave(GraveId),
     Totals(Text),
     Storage(Text, Text),
@@ -49,6 +54,8 @@ impl Key {
         Some(match row {
             Row::Player(id, _) | Row::Vitals(id, _) | Row::Undecided(id) => Self::Player(*id),
             Row::Belongings(id, _) => Self::Belongings(*id),
+            Row::View(id, _) => Self::View(*id),
+            Row::Order(key, number, _) => Self::Order(key.clone(), *number),
             Row::Grave(id, _) => Self::Grave(*id),
             Row::Totals(item, _) => Self::Totals(item.clone()),
             Row::Storage(owner, key, _) => Self::Storage(owner.clone(), key.clone()),
@@ -63,6 +70,7 @@ impl Key {
 /// The present value of every row that some whole steps changed.
 pub struct Changes {
     pub clock: Clock,
+    pub inventories: Inventories,
     pub rows: Vec<Row>,
     pub locks: Vec<(PlayerId, Option<LockInfo>)>,
 }
@@ -164,6 +172,8 @@ impl State {
         let tables = &self.tables;
         let mut keys: Vec<Key> = tables.player_ids.iter().copied().map(Key::Player).collect();
         keys.extend(tables.belongings.keys().copied().map(Key::Belongings));
+        keys.extend(tables.views.keys().copied().map(Key::View));
+        keys.extend(tables.orders.keys().map(|(key, number)| Key::Order(key.clone(), *number)));
         keys.extend(tables.graves.keys().copied().map(Key::Grave));
         keys.extend(tables.totals.keys().cloned().map(Key::Totals));
         keys.extend(tables.counters.keys().cloned().map(Key::Counter));
@@ -184,6 +194,7 @@ impl State {
         let players: BTreeSet<_> = keys.iter().filter_map(with_lock).collect();
         Changes {
             clock: self.clock,
+            inventories: self.config.inventories,
             locks: players.into_iter().map(|id| (id, self.lock_info(id))).collect(),
             rows: keys.into_iter().map(|key| self.present(key)).collect(),
         }
@@ -206,6 +217,11 @@ impl State {
         match key {
             Key::Player(id) => Row::Player(id, tables.players.get(id).cloned().map(Box::new)),
             Key::Belongings(id) => Row::Belongings(id, tables.belongings.get(&id).cloned()),
+            Key::View(id) => Row::View(id, tables.views.get(&id).cloned()),
+            Key::Order(key, number) => {
+                let order = tables.orders.get(&(key.clone(), number));
+                Row::Order(key, number, order.cloned())
+            }
             Key::Grave(id) => Row::Grave(id, tables.graves.get(&id).cloned()),
             Key::Totals(item) => Row::Totals(item.clone(), tables.totals.get(&item).copied()),
             Key::Storage(owner, key) => {

@@ -4,6 +4,7 @@
 //! format, and needs a migration.
 #![allow(missing_docs)]
 
+mod item_records;
 mod journal;
 mod players;
 mod random;
@@ -15,6 +16,7 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
+pub use item_records::*;
 pub use journal::Changes;
 pub(crate) use journal::Journal;
 pub(crate) use random::stable_hash;
@@ -24,7 +26,7 @@ pub use tables::Row;
 pub(crate) use tables::{Due, Tables};
 
 use crate::{
-    config::Config,
+    config::{Config, Inventories},
     mods::{Call, Chain, Queued},
     protocol::{Audience, AuditKind, Event, EventKind, Level, MAX_QUANTITY, Stack, Text},
     rules::Dying,
@@ -44,6 +46,8 @@ pub struct Clock {
 /// Everything that the rules read and write. Mods reach it through [`State::api`].
 pub struct State {
     pub(crate) config: Arc<Config>,
+    /// The id that `hello` reports.
+    pub(crate) world: Text,
     pub(crate) clock: Clock,
     pub(crate) tables: Tables,
     pub(crate) journal: Journal,
@@ -65,6 +69,7 @@ impl State {
     pub fn new(config: Arc<Config>, durable: bool) -> Box<Self> {
         Box::new(Self {
             config,
+            world: Text::default(),
             clock: Clock::default(),
             tables: Tables::default(),
             journal: Journal::new(durable),
@@ -92,11 +97,40 @@ impl State {
         self.clock.now
     }
 
+    #[inline]
+    pub(crate) fn game_keeps_items(&self) -> bool {
+        self.config.inventories == Inventories::Game
+    }
+
+    /// Refuses a world that was stored in the other mode, while that mode alone can reach its items.
+    pub fn check_mode(&self, stored: Inventories) -> Result<(), String> {
+        let holds_items =
+            |all: &&Belongings| all.carried().next().is_some() || !all.kept.is_empty();
+        let (count, mend) = match stored {
+            _ if stored == self.config.inventories => return Ok(()),
+            Inventories::Bardo => (
+                self.tables.belongings.values().filter(holds_items).count(),
+                "inventories hold items; `take` them all first",
+            ),
+            Inventories::Game => (
+                self.tables.orders.len(),
+                "item orders are unsettled; let the game send `saved` for them first",
+            ),
+        };
+        match count {
+            0 => Ok(()),
+            _ => Err(format!(
+                "was stored with `inventories = \"{stored}\"`, and cannot change while {count} {mend}, or keep that mode"
+            )),
+        }
+    }
+
     pub fn last_seq(&self) -> u64 {
         self.clock.last_seq
     }
 
-    /// Puts back a stored row, after the clock and after any player that it belongs to. A row that
+    /// Puts back a stored row, after the clock and after any player, grave or counter that it
+    /// belongs to. A row that
     /// the rules could not have written is refused.
     pub fn restore(&mut self, row: Row) -> Result<(), &'static str> {
         let (clock, tables) = (&self.clock, &self.tables);
@@ -115,6 +149,16 @@ impl State {
             }
             Row::Grave(id, Some(grave)) => {
                 *id <= clock.last_grave && grave.items.iter().all(is_stack)
+            }
+            Row::View(id, Some(view)) => {
+                tables.players.get(*id).is_some()
+                    && view.inventory.iter().chain(view.equipment.values()).all(is_stack)
+            }
+            Row::Order(key, number, Some(order)) => {
+                let is_pending = |id| tables.graves.get(&id).is_some_and(|g| g.pending.is_some());
+                (1..=self.last_order(key)).contains(number)
+                    && order.stacks.iter().all(is_stack)
+                    && (order.cause.adds() || order.grave.is_none_or(is_pending))
             }
             Row::Timer(_, _, Some(timer)) => timer.order <= clock.last_timer,
             _ => true,
@@ -140,8 +184,14 @@ impl State {
         self.raise(Audience::Operator, EventKind::Log { r#mod: None, level: Level::Warn, message });
     }
 
-    pub(crate) fn audit(&mut self, name: AuditKind, player: Text, lock: u64, message: String) {
-        let (player, lock) = (Some(player), Some(lock));
+    pub(crate) fn audit(
+        &mut self,
+        name: AuditKind,
+        player: Text,
+        lock: impl Into<Option<u64>>,
+        message: String,
+    ) {
+        let (player, lock) = (Some(player), lock.into());
         self.raise(
             Audience::Operator,
             EventKind::Audit { name, message, player, lock, error: None },

@@ -1,17 +1,13 @@
-use std::mem::swap;
+use std::{mem::swap, ops::Not};
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
     config::{Config, RespawnRules, Trigger},
-    protocol::{
-        Answer, Blocked, Equipment, GraveInfo, GraveKind, Json, PlayerState, Refusal, Spawn, Stack,
-        Stacks, Text, Vec3,
-    },
+    protocol::{Answer, Blocked, Json, PlayerState, Refusal, Spawn, TaggedAnswer, Text, Vec3},
 };
 
 pub type PlayerId = u64;
-pub type GraveId = u64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Life {
@@ -47,6 +43,9 @@ pub enum Phase {
         since: u64,
         point: Option<Spawn>,
         holds: Vec<Text>,
+        /// The game has the player in its world already, so their first life moves nobody.
+        #[serde(default, skip_serializing_if = "Not::not")]
+        placed: bool,
     },
     Alive,
     Dead(Dead),
@@ -67,6 +66,9 @@ pub struct Dead {
     pub holds: Vec<Text>,
     /// The kept items have gone back to the inventory, though the wait goes on.
     pub lock_settled: bool,
+    /// A `respawn` came too early, so the game is owed a `respawn-ready`.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub asked: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,6 +103,12 @@ impl Dead {
     pub fn ready_at(&self, rules: &RespawnRules) -> u64 {
         let delay_ms = self.decided_delay_ms().unwrap_or(rules.delay_ms);
         self.at + u64::from(delay_ms.min(rules.max_delay_ms))
+    }
+
+    /// From when a request is granted. Under the timer trigger, it skips the default delay.
+    pub fn granted_on_request_at(&self, rules: &RespawnRules) -> u64 {
+        let skips = rules.trigger == Trigger::Timer && self.decided_delay_ms().is_none();
+        if skips { self.at } else { self.ready_at(rules) }
     }
 }
 
@@ -191,110 +199,20 @@ impl Player {
         self.lock().and(self.left_at).map(|left_at| left_at + u64::from(config.death.lock_ms))
     }
 
-    /// When the core must next act unasked: to grant if they are online, else to settle their lock.
+    /// When the core must next act unasked: to grant or answer an early request if they are online,
+    /// else to settle their lock.
     #[inline]
     pub(super) fn due_at(&self, config: &Config) -> Option<u64> {
         let rules = &config.respawn;
         let ready_at = match &self.phase {
             _ if !self.is_online() => return self.lock_expires_at(config),
             Phase::Waiting { since, .. } => *since,
+            Phase::Dead(dead) if dead.asked => dead.granted_on_request_at(rules),
             Phase::Dead(dead) if rules.trigger == Trigger::Timer => dead.ready_at(rules),
             _ => return None,
         };
         Some(self.block(rules).map_or(ready_at, |(_, until)| until))
     }
-}
-
-/// A player's items. The lists are shared, so a copy for the undo log or an event is cheap.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Belongings {
-    pub revision: u64,
-    pub inventory: Stacks,
-    pub equipment: Equipment,
-    /// What waits in the death lock.
-    pub kept: Stacks,
-}
-
-impl Belongings {
-    /// The inventory and then the equipment, each stack with its slot.
-    pub fn carried(&self) -> impl Iterator<Item = (Option<&Text>, &Stack)> {
-        let equipped = self.equipment.iter().map(|(slot, stack)| (Some(slot), stack));
-        self.inventory.iter().map(|stack| (None, stack)).chain(equipped)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Grave {
-    pub kind: GraveKind,
-    pub owner: Life,
-    pub owner_key: Text,
-    pub position: Vec3,
-    pub interior: u32,
-    #[serde(skip)]
-    pub items: Stacks,
-    pub access: Access,
-    /// The full lifetime, which a repair gives back.
-    pub lifetime_ms: u64,
-    pub expiry: Expiry,
-    pub blessed: bool,
-    pub repaired: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Access {
-    Everyone,
-    Only(Vec<PlayerId>),
-    FirstTo { killer: PlayerId, until: u64 },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Expiry {
-    /// The owner is still dead.
-    Stopped {
-        left_ms: u64,
-    },
-    At(u64),
-}
-
-impl Grave {
-    const PREFIX: &str = "gravestone_";
-
-    pub fn name(id: GraveId) -> Text {
-        format!("{}{id}", Self::PREFIX).into()
-    }
-
-    pub fn id_of(name: &str) -> Option<GraveId> {
-        name.strip_prefix(Self::PREFIX)?.parse().ok()
-    }
-
-    pub fn expires_at(&self) -> Option<u64> {
-        match self.expiry {
-            Expiry::Stopped { .. } => None,
-            Expiry::At(at) => Some(at),
-        }
-    }
-
-    pub fn info(&self, id: GraveId) -> GraveInfo {
-        GraveInfo {
-            grave: Self::name(id),
-            kind: self.kind,
-            owner: self.owner_key.clone(),
-            position: self.position,
-            interior: self.interior,
-            count: self.items.len(),
-            expires_at: self.expires_at(),
-        }
-    }
-}
-
-/// What has crossed the world's edge, for one item.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Totals {
-    pub given: u64,
-    pub taken: u64,
-    pub destroyed: u64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -310,5 +228,15 @@ pub struct Timer {
 pub struct Retry {
     pub at: u64,
     pub fingerprint: u64,
-    pub result: Result<Answer, Refusal>,
+    pub reply: FirstReply,
+    /// Running the command again would do no harm, so its key gives way to others.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub fleeting: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FirstReply {
+    Answer(#[serde(with = "TaggedAnswer")] Answer),
+    Refusal(Refusal),
 }

@@ -9,7 +9,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{players::Players, records::*};
+use super::{item_records::*, players::Players, records::*};
 use crate::{
     config::Config,
     mods::{Loss, ModSetup},
@@ -26,13 +26,16 @@ pub enum Row {
     /// Only in the undo log: a dead player had no decision.
     Undecided(PlayerId),
     Belongings(PlayerId, Option<Belongings>),
+    View(PlayerId, Option<View>),
+    /// By player key and number.
+    Order(Text, u64, Option<Order>),
     Grave(GraveId, Option<Grave>),
     Totals(Text, Option<Totals>),
     /// By mod and key.
     Storage(Text, Text, Option<Text>),
     /// By mod and name.
     Timer(Text, Text, Option<Timer>),
-    /// How often a random stream or a round of spawn points has been drawn from.
+    /// How far a random stream, a round of spawn points or a key's order numbers have got.
     Counter(Text, Option<u64>),
     Retry(Text, Option<Retry>),
     /// Undone like the rest, but never stored.
@@ -61,6 +64,8 @@ pub(crate) struct ModData {
 pub(crate) struct Tables {
     pub players: Players,
     pub belongings: FxHashMap<PlayerId, Belongings>,
+    pub views: BTreeMap<PlayerId, View>,
+    pub orders: BTreeMap<(Text, u64), Order>,
     pub graves: BTreeMap<GraveId, Grave>,
     pub totals: BTreeMap<Text, Totals>,
     pub mods: BTreeMap<Text, ModData>,
@@ -72,10 +77,11 @@ pub(crate) struct Tables {
 
     pub player_ids: BTreeSet<PlayerId>,
     pub online: BTreeSet<PlayerId>,
-    /// Graves but not piles, oldest first.
+    /// Graves, oldest first, but not piles or pending ones.
     pub graves_by_owner: BTreeSet<(PlayerId, GraveId)>,
     pub deadlines: BTreeSet<(u64, Due)>,
     pub retries_by_age: BTreeSet<(u64, Text)>,
+    pub fleeting_retries_by_age: BTreeSet<(u64, Text)>,
 }
 
 fn put<K: Ord + Clone, V>(map: &mut BTreeMap<K, V>, key: &K, value: Option<V>) -> Option<V> {
@@ -128,6 +134,11 @@ impl Tables {
             }
             Row::Belongings(id, Some(new)) => Row::Belongings(id, self.belongings.insert(id, new)),
             Row::Belongings(id, None) => Row::Belongings(id, self.belongings.remove(&id)),
+            Row::View(id, new) => Row::View(id, put(&mut self.views, &id, new)),
+            Row::Order(key, number, new) => {
+                let old = put(&mut self.orders, &(key.clone(), number), new);
+                Row::Order(key, number, old)
+            }
             Row::Grave(id, new) => Row::Grave(id, self.swap_grave(id, new)),
             Row::Totals(item, new) => Row::Totals(item.clone(), put(&mut self.totals, &item, new)),
             Row::Storage(owner, key, new) => {
@@ -143,7 +154,10 @@ impl Tables {
             }
             Row::Retry(key, new) => {
                 let age = |retry: Option<&Retry>| retry.map(|retry| (retry.at, key.clone()));
-                reindex(&mut self.retries_by_age, age(self.retries.get(&key)), age(new.as_ref()));
+                let fleeting = |retry: Option<&Retry>| age(retry.filter(|retry| retry.fleeting));
+                let (before, after) = (self.retries.get(&key), new.as_ref());
+                reindex(&mut self.retries_by_age, age(before), age(after));
+                reindex(&mut self.fleeting_retries_by_age, fleeting(before), fleeting(after));
                 let old = put(&mut self.retries, &key, new);
                 Row::Retry(key, old)
             }
@@ -189,7 +203,7 @@ impl Tables {
     fn swap_grave(&mut self, id: GraveId, new: Option<Grave>) -> Option<Grave> {
         let owned = |grave: Option<&Grave>| {
             grave
-                .filter(|grave| grave.kind == GraveKind::Grave)
+                .filter(|grave| grave.kind == GraveKind::Grave && grave.pending.is_none())
                 .map(|grave| (grave.owner.player, id))
         };
         let deadline = |grave: Option<&Grave>| Some((grave?.expires_at()?, Due::Grave(id)));

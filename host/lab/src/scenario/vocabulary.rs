@@ -1,18 +1,20 @@
 //! The names that an expectation may use. A mistyped one would otherwise pass for ever, under
 //! `expect_no_events` or beside a `null`.
 
-use bardo::{AuditKind, FaultReason, GraveKind, Level, SpawnCause, internal::decode};
+use bardo::{AuditKind, FaultReason, GraveKind, Level, OrderCause, SpawnCause, internal::decode};
 use serde::Serialize;
 use serde_json::json;
 
 use super::expect::Pattern;
 
 const ANY_EVENT: &str = "event seq at audience to";
-const GRAVE: &str = "grave kind owner position interior count expires_at";
+const GRAVE: &str = "grave kind owner position interior count expires_at pending";
 
-const EVENTS: [(&str, &str); 12] = [
+const EVENTS: [(&str, &str); 14] = [
     ("died", "player life killer killed_by weapon body_part position interior"),
-    ("spawned", "player life cause position heading interior data"),
+    ("spawned", "player life cause position heading interior data placed"),
+    ("respawn-ready", "player life"),
+    ("item-order", "player order world cause remove add life grave"),
     ("team-changed", "player team"),
     ("skull-changed", "player skulled"),
     ("grave", GRAVE),
@@ -27,7 +29,7 @@ const EVENTS: [(&str, &str); 12] = [
 
 /// The fields that a reply may lack or give as `null`.
 const OPTIONAL_IN_REPLY: &str = "reply error message reason life position heading interior data \
-    wait_ms blocked next team grave_tier";
+    wait_ms blocked next team grave_tier left_out stale_revision order";
 
 pub(super) fn check_event(pattern: &Pattern) -> Result<(), String> {
     let named = pattern.get("event").and_then(|name| name.as_str());
@@ -44,7 +46,12 @@ pub(super) fn check_event(pattern: &Pattern) -> Result<(), String> {
         return Err(decode::unknown("field", field, &known));
     }
     check_word(pattern, "audience", &["all", "player", "server", "operator"])?;
-    check_word(pattern, "cause", SpawnCause::ALL)?;
+    match named {
+        Some("item-order") => check_word(pattern, "cause", OrderCause::ALL)?,
+        Some(_) => check_word(pattern, "cause", SpawnCause::ALL)?,
+        None => check_word(pattern, "cause", OrderCause::ALL)
+            .or_else(|_| check_word(pattern, "cause", SpawnCause::ALL))?,
+    }
     check_word(pattern, "kind", GraveKind::ALL)?;
     check_word(pattern, "level", Level::ALL)?;
     check_word(pattern, "reason", FaultReason::ALL)?;
