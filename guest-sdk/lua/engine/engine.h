@@ -19,6 +19,18 @@ enum { LIFE_METATABLE = LUA_RIDX_LAST + 1, LIST_METATABLE };
 
 // memory.c
 void *allocate(void *unused, void *block, size_t old_size, size_t new_size);
+void *resize_for_bindings(void *block, size_t size);
+
+// events.c. The host raises `start` first on every instance, which creates this.
+extern lua_State *script;
+
+// decimals.c. The value is `digits` times ten to the `exponent`.
+typedef struct {
+  uint64_t digits;
+  int exponent;
+} Decimal;
+double decimal_to_float(Decimal decimal);
+Decimal float_to_decimal(double value);
 
 // output.c
 size_t valid_utf8_prefix(const char *text, size_t length);

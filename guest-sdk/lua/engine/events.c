@@ -25,8 +25,7 @@ static Shape handlers =
     SHAPE("a script", "start", "player_death", "player_join", "player_leave", "player_spawn",
           "timer", "game_event", "grave_looted", "grave_expired");
 
-// The host raises `start` first on every instance, which creates this.
-static lua_State *script;
+lua_State *script;
 
 // The message handler: it runs where the error was raised, so the stack is still there.
 static int report_error(lua_State *L) {

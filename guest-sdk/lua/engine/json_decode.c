@@ -3,8 +3,9 @@
 
 #include "engine.h"
 
-// Any integer of this length fits a Lua integer.
-enum { SAFE_DIGITS = 18 };
+// Far beyond any float, and far from overflowing.
+enum { EXPONENT_LIMIT = 1 << 30 };
+enum { SHORT_LIST = 16 };
 
 typedef struct {
   lua_State *L;
@@ -43,32 +44,74 @@ static bool eat_word(Reader *in, const char *word) {
   return true;
 }
 
-// Returns their value, which wraps if there are many.
-static lua_Unsigned read_digits(Reader *in) {
-  const char *first = in->at;
-  lua_Unsigned value = 0;
-  while (peek(in) >= '0' && peek(in) <= '9') value = value * 10 + (lua_Unsigned)(*in->at++ - '0');
-  if (in->at == first) malformed(in, "a value");
-  return value;
+// Takes eight bytes in one word, if all are digits, and joins them in pairs, fours and eights.
+static inline bool append_eight_digits(const char *at, uint64_t *digits) {
+  uint64_t word = 0;
+  memcpy(&word, at, sizeof word);
+  word ^= 0x3030303030303030;
+  if ((word | (word + 0x7676767676767676)) & 0x8080808080808080) return false;
+  word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+  word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+  *digits = *digits * 100000000 + (uint32_t)(word * 10000 + (word >> 32));
+  return true;
+}
+
+// Appends digits while they fit, and returns how many did not.
+static inline int read_digits(Reader *in, uint64_t *value) {
+  const char *at = in->at;
+  uint64_t digits = *value;
+  int dropped = 0;
+  while (in->end - at >= 8 && digits < 100000000000 && append_eight_digits(at, &digits)) at += 8;
+  for (; at < in->end && *at >= '0' && *at <= '9'; at++) {
+    if (digits < UINT64_MAX / 10) {
+      digits = digits * 10 + (uint64_t)(*at - '0');
+    } else {
+      dropped++;
+    }
+  }
+  if (at == in->at) malformed(in, "a value");
+  in->at = at;
+  *value = digits;
+  return dropped;
+}
+
+static int read_exponent(Reader *in) {
+  bool negative = !eat(in, '+') && eat(in, '-');
+  uint64_t digits = 0;
+  read_digits(in, &digits);
+  int exponent = digits < EXPONENT_LIMIT ? (int)digits : EXPONENT_LIMIT;
+  return negative ? -exponent : exponent;
+}
+
+// For a numeral so long, and so near halfway between two floats, that its last digits decide.
+static void push_long_numeral(Reader *in, const char *first) {
+  const char *numeral = lua_pushlstring(in->L, first, (size_t)(in->at - first));
+  if (!lua_stringtonumber(in->L, numeral)) malformed(in, "a shorter number");
+  lua_remove(in->L, -2);
 }
 
 static void read_number(Reader *in) {
   const char *first = in->at;
   bool negative = eat(in, '-');
-  lua_Integer whole = eat(in, '0') ? 0 : (lua_Integer)read_digits(in);
+  Decimal number = {0, 0};
+  int dropped = eat(in, '0') ? 0 : read_digits(in, &number.digits);
   const char *whole_end = in->at;
-  if (eat(in, '.')) read_digits(in);
-  if (eat(in, 'e') || eat(in, 'E')) {
-    if (!eat(in, '+')) eat(in, '-');
-    read_digits(in);
+  if (eat(in, '.')) {
+    dropped += read_digits(in, &number.digits);
+    number.exponent = (int)(whole_end + 1 - in->at);
   }
-  if (in->at == whole_end && in->at - first <= SAFE_DIGITS) {
-    lua_pushinteger(in->L, negative ? -whole : whole);
+  if (eat(in, 'e') || eat(in, 'E')) number.exponent += read_exponent(in);
+  if (in->at == whole_end && !dropped && number.digits <= (uint64_t)LUA_MAXINTEGER + negative) {
+    lua_pushinteger(in->L, (lua_Integer)(negative ? 0 - number.digits : number.digits));
     return;
   }
-  const char *numeral = lua_pushlstring(in->L, first, (size_t)(in->at - first));
-  if (!lua_stringtonumber(in->L, numeral)) malformed(in, "a shorter number");
-  lua_remove(in->L, -2);
+  number.exponent += dropped;
+  double value = decimal_to_float(number);
+  if (dropped && value != decimal_to_float((Decimal){number.digits + 1, number.exponent})) {
+    push_long_numeral(in, first);
+  } else {
+    lua_pushnumber(in->L, negative ? -value : value);
+  }
 }
 
 static long read_code_unit(Reader *in) {
@@ -109,8 +152,17 @@ static void read_escape(Reader *in, luaL_Buffer *text) {
 }
 
 static void read_text(Reader *in) {
+  const char *first = in->at;
+  const char *at = first;
+  while (at < in->end && (uint8_t)*at >= ' ' && *at != '"' && *at != '\\') at++;
+  in->at = at;
+  if (eat(in, '"')) {
+    lua_pushlstring(in->L, first, (size_t)(at - first));
+    return;
+  }
   luaL_Buffer text;
   luaL_buffinit(in->L, &text);
+  luaL_addlstring(&text, first, (size_t)(at - first));
   while (!eat(in, '"')) {
     if ((uint8_t)peek(in) < ' ') malformed(in, "a closing quote");
     if (eat(in, '\\')) {
@@ -122,21 +174,29 @@ static void read_text(Reader *in) {
   luaL_pushresult(&text);
 }
 
+static void read_item(Reader *in, int depth) {
+  read_value(in, depth + 1);
+  if (!lua_isnil(in->L, -1)) return;
+  lua_pop(in->L, 1);
+  lua_pushlightuserdata(in->L, JSON_NULL);
+}
+
+// The first items wait on the stack, so that a short list is made at its size and never grows.
 static void read_list(Reader *in, int depth) {
   if (eat_token(in, ']')) {
     push_list(in->L, 0);
     return;
   }
-  lua_newtable(in->L);
-  lua_Integer length = 0;
-  do {
-    read_value(in, depth + 1);
-    if (lua_isnil(in->L, -1)) {
-      lua_pop(in->L, 1);
-      lua_pushlightuserdata(in->L, JSON_NULL);
-    }
+  int length = 0;
+  bool more = true;
+  for (; more && length < SHORT_LIST; length++, more = eat_token(in, ',')) read_item(in, depth);
+  lua_createtable(in->L, length, 0);
+  lua_insert(in->L, -length - 1);
+  for (int index = length; index > 0; index--) lua_rawseti(in->L, -index - 1, index);
+  for (; more; more = eat_token(in, ',')) {
+    read_item(in, depth);
     lua_rawseti(in->L, -2, ++length);
-  } while (eat_token(in, ','));
+  }
   if (!eat(in, ']')) malformed(in, "',' or ']'");
 }
 

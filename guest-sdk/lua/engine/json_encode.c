@@ -1,10 +1,11 @@
 // Lua values as JSON text. Whatever would not come back the same is an error.
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "engine.h"
+
+enum { NUMERAL_BYTES = 24 };
 
 // luaL_Buffer needs the top of the stack, which the walk uses, so the text grows in a userdata.
 typedef struct {
@@ -28,27 +29,82 @@ static void write_bytes(Writer *out, const char *bytes, size_t length) {
 
 static void write_word(Writer *out, const char *word) { write_bytes(out, word, strlen(word)); }
 
-static void write_integer(Writer *out, lua_Integer value) {
-  char digits[24];
-  size_t at = sizeof digits;
-  lua_Unsigned rest = value < 0 ? 0U - (lua_Unsigned)value : (lua_Unsigned)value;
-  do {
-    digits[--at] = (char)('0' + rest % 10);
-  } while ((rest /= 10) > 0);
-  if (value < 0) digits[--at] = '-';
-  write_bytes(out, digits + at, sizeof digits - at);
+// Splits the number within one word into fours, pairs and digits. The products stand for divisions.
+static void put_eight_digits(char *at, uint64_t digits) {
+  uint64_t word = digits / 10000 | digits % 10000 << 32;
+  uint64_t hundreds = (word * 10486 >> 20) & 0x0000007f0000007f;
+  word = hundreds | (word - hundreds * 100) << 16;
+  uint64_t tens = (word * 103 >> 10) & 0x000f000f000f000f;
+  word = tens | (word - tens * 10) << 8 | 0x3030303030303030;
+  memcpy(at, &word, sizeof word);
 }
 
+// Writes backwards from `end`, and returns where the digits begin.
+static char *put_digits(char *end, uint64_t digits) {
+  for (; digits >= 100000000; digits /= 100000000) put_eight_digits(end -= 8, digits % 100000000);
+  do {
+    *--end = (char)('0' + digits % 10);
+  } while ((digits /= 10) > 0);
+  return end;
+}
+
+static void write_integer(Writer *out, lua_Integer value) {
+  char text[NUMERAL_BYTES];
+  char *end = text + sizeof text;
+  char *at = put_digits(end, value < 0 ? 0U - (lua_Unsigned)value : (lua_Unsigned)value);
+  if (value < 0) *--at = '-';
+  write_bytes(out, at, (size_t)(end - at));
+}
+
+static void drop_zeros(Decimal *number, int count, uint64_t power) {
+  if (number->digits % power != 0) return;
+  number->digits /= power;
+  number->exponent += count;
+}
+
+// The fewest digits that read back the same, laid out as by `%g`.
 static void write_float(Writer *out, double value) {
   if (!isfinite(value)) luaL_error(out->L, "JSON has no number for %f", value);
-  if (value == floor(value) && fabs(value) < 0x1p53) {
+  bool is_whole = value == floor(value);
+  if (is_whole && fabs(value) < 0x1p53) {
     write_integer(out, (lua_Integer)value);
     return;
   }
-  char digits[32];
-  (void)snprintf(digits, sizeof digits, "%.15g", value);
-  if (strtod(digits, NULL) != value) (void)snprintf(digits, sizeof digits, "%.17g", value);
-  write_word(out, digits);
+  Decimal number = float_to_decimal(fabs(value));
+  if (number.digits % 10 == 0) {
+    drop_zeros(&number, 8, 100000000);
+    drop_zeros(&number, 4, 10000);
+    drop_zeros(&number, 2, 100);
+    drop_zeros(&number, 1, 10);
+  }
+  char text[2 * NUMERAL_BYTES];
+  char *end = text + NUMERAL_BYTES;
+  char *at = put_digits(end, number.digits);
+  int count = (int)(end - at);
+  int magnitude = count + number.exponent - 1;
+  if (is_whole && count > 15 && magnitude < 17) {
+    write_integer(out, (lua_Integer)value);
+    return;
+  }
+  bool is_scientific = is_whole || magnitude < -4;
+  int before_point = is_scientific ? 1 : magnitude + 1;
+  if (before_point <= 0) {
+    for (; before_point < 0; before_point++) *--at = '0';
+    *--at = '.';
+    *--at = '0';
+  } else if (before_point < count) {
+    at = memmove(at - 1, at, (size_t)before_point);
+    at[before_point] = '.';
+  }
+  if (is_scientific) {
+    *end++ = 'e';
+    *end++ = magnitude < 0 ? '-' : '+';
+    *end = '0';
+    end += abs(magnitude) < 100 ? 2 : 3;
+    put_digits(end, (uint64_t)abs(magnitude));
+  }
+  if (value < 0) *--at = '-';
+  write_bytes(out, at, (size_t)(end - at));
 }
 
 static void write_string(Writer *out, int index) {

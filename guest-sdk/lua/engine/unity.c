@@ -101,6 +101,9 @@ LClosure *luaU_undump(lua_State *L, ZIO *input, const char *name) {
   luaD_throw(L, LUA_ERRSYNTAX);
 }
 
+// memory.c has all of the heap.
+#define realloc(block, size) resize_for_bindings((block), (size))
+#define free(block) ((void)resize_for_bindings((block), 0))
 #include <interpreter.c>
 
 #include "api_env.c"
@@ -109,6 +112,7 @@ LClosure *luaU_undump(lua_State *L, ZIO *input, const char *name) {
 #include "api_respawn.c"
 #include "api_show.c"
 #include "api_storage.c"
+#include "decimals.c"
 #include "events.c"
 #include "handler_names.c"
 #include "json_decode.c"

@@ -156,6 +156,34 @@ fn json_comes_back_as_it_went() {
 }
 
 #[test]
+fn show_emits_the_standard_vocabulary() {
+    let script = r#"function game_event(_, player)
+      local show = bardo.show
+      assert(show.chat("hi") and show.announce("Go", player) and show.hud("flag", "Red"))
+      assert(show.hud("flag") and show.countdown("round", "Ends in", 500))
+      assert(show.scoreboard("Kills", { { name = "Ann", score = 3, id = 1 } }) and show.scoreboard())
+      assert(select(2, show.chat("hi", 99)) == "unknown-player")
+      assert(not pcall(show.chat) and not pcall(show.scoreboard, "Kills", { Ann = 3 }))
+      bardo.show = "a script's own"
+    end"#;
+    let mut game = Game::new(json!({}), &[guests::lua("m", script)]);
+    game.join("ann");
+    let output = game.ok(json!({"op": "event", "at": 1000, "name": "e", "player": "ann"}));
+    let emitted: Vec<_> =
+        output.all("emitted").iter().map(|e| json!([e["name"], e["data"], e["to"]])).collect();
+    let expected = json!([
+        ["bardo:chat", {"text": "hi"}, null],
+        ["bardo:announce", {"text": "Go"}, "ann"],
+        ["bardo:hud", {"id": "flag", "text": "Red"}, null],
+        ["bardo:hud", {"id": "flag"}, null],
+        ["bardo:hud", {"id": "round", "text": "Ends in", "ends_at": 1500}, null],
+        ["bardo:scoreboard", {"title": "Kills", "rows": [{"name": "Ann", "score": 3}]}, null],
+        ["bardo:scoreboard", {"rows": []}, null],
+    ]);
+    assert_eq!(json!(emitted), expected, "{output:?}");
+}
+
+#[test]
 fn modules_and_windows_files_load() {
     let project = Project::new("modules", "lua");
     std::fs::create_dir(project.dir.join("lib")).unwrap();

@@ -3,6 +3,8 @@
 //! Needs cargo and Python's pip, which fetches the pinned zig. With `--include-flags` it builds
 //! nothing, and prints what a linter or an editor needs to find the engine's headers.
 
+mod powers;
+
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -31,6 +33,7 @@ fn main() -> Result<()> {
     fs::create_dir_all(scratch)?;
 
     generate_bindings(scratch)?;
+    fs::write(scratch.join("powers_of_ten.h"), powers::header()?)?;
     if std::env::args().any(|argument| argument == "--include-flags") {
         println!("-isystem {} -isystem {}", lua_sources()?.display(), scratch.display());
         return Ok(());
