@@ -1,5 +1,7 @@
 //! Guests that loop, flood and hog. After each, the death stands and the player comes back.
 
+mod charges;
+
 use bardo::{Config, Gamemode, ModState, World};
 use bardo_tests::{Game, Output, Served, guests::*};
 use serde_json::{Value, json};

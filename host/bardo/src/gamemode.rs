@@ -73,6 +73,12 @@ impl Gamemode {
         &self.program.code.exports
     }
 
+    /// What its author or the operator should know, though it loads: exports that this host never
+    /// calls. Show these to whoever chose the gamemode; they quote names from the file.
+    pub fn warnings(&self) -> &[String] {
+        &self.program.code.warnings
+    }
+
     pub(crate) fn setup(&self, config: &Config) -> Result<ModSetup, Error> {
         let refused = |message: String| Error::gamemode(&self.name, message);
         let unlisted = ModConfig::default();

@@ -17,21 +17,43 @@ pub(super) fn new() -> wasmtime::Result<Engine> {
         | WasmFeatures::MULTI_MEMORY
         | WasmFeatures::RELAXED_SIMD
         | WasmFeatures::TAIL_CALL;
-    let mut cost = OperatorCost::new();
-    cost.variable.memory_grow_per_page = u8::MAX;
     let mut config = Config::new();
     config
         .wasm_features(WasmFeatures::all(), false)
         .wasm_features(features, true)
         .collector(Collector::DeferredReferenceCounting)
         .consume_fuel(true)
-        .operator_cost(cost)
+        .operator_cost(operator_cost())
+        // Copying a module's data costs fuel, and mapping it does not. Only Linux can map it, so a
+        // recording would replay nowhere else.
+        .memory_init_cow(false)
         .epoch_interruption(true)
         .cranelift_nan_canonicalization(true)
         .relaxed_simd_deterministic(true)
         .max_wasm_stack(512 << 10)
         .wasm_backtrace_max_frames(NonZeroUsize::new(24));
     Engine::new(&config)
+}
+
+/// An instruction costs 1, unless it leaves compiled code for wasmtime's runtime.
+fn operator_cost() -> OperatorCost {
+    /// Allocates, walks the stack or may ask the system for memory.
+    const LONG_DETOUR: u8 = u8::MAX;
+    /// Looks something up, or checks bounds and calls `memmove`.
+    const SHORT_DETOUR: u8 = 40;
+    /// May be initialised lazily, or have references to count.
+    const TABLE_ELEMENT: u8 = 16;
+    let mut cost = OperatorCost::new();
+    [cost.Throw, cost.ThrowRef, cost.MemoryGrow, cost.TableGrow] = [LONG_DETOUR; 4];
+    [cost.RefFunc, cost.ElemDrop, cost.TryTable] = [SHORT_DETOUR; 3];
+    [cost.TableCopy, cost.TableFill, cost.TableInit, cost.MemoryInit] = [SHORT_DETOUR; 4];
+    // These also cost 1 a byte, which is far more than a byte takes, and compilers use them a lot.
+    [cost.MemoryCopy, cost.MemoryFill] = [SHORT_DETOUR / 4; 2];
+    let each = &mut cost.variable;
+    each.memory_grow_per_page = LONG_DETOUR;
+    [each.table_copy_per_element, each.table_init_per_element] = [TABLE_ELEMENT; 2];
+    [each.table_fill_per_element, each.table_grow_per_element] = [TABLE_ELEMENT / 4; 2];
+    cost
 }
 
 /// The thread ends with the last user of the engine.

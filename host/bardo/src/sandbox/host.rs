@@ -4,9 +4,10 @@ use std::{panic::Location, sync::Arc};
 
 use bardo_core::{mods::Api, state::State};
 use rand_pcg::Pcg64Mcg;
-use wasmtime::{Result, StoreContextMut, Trap};
+use wasmtime::{AsContextMut, Result, StoreContextMut, Trap};
 
 use super::{
+    fuel::Extra,
     memory::MemoryCap,
     trace::{Trace, Tracer},
     wasi::Output,
@@ -17,6 +18,7 @@ pub(super) struct Host {
     /// The world's state during a call, and a spare between calls.
     pub state: Box<State>,
     pub memory: MemoryCap,
+    pub extra: Extra,
     pub sources: Arc<Sources>,
     /// Where an interpreter last said that its script was, in this call.
     pub script_position: String,
@@ -37,6 +39,8 @@ pub(super) mod cost {
     pub const HEAVY: u64 = 10_000;
     pub const BYTE: u64 = 8;
     pub const LIST_ENTRY: u64 = 100;
+    /// Parsing one value of JSON, sorting it into place and writing it again.
+    pub const JSON_VALUE: u64 = 100;
 }
 
 #[inline]
@@ -48,6 +52,35 @@ pub(super) fn charge(cx: &mut Cx, fuel: u64) -> Result<()> {
 
 pub(super) fn charge_bytes(cx: &mut Cx, bytes: usize) -> Result<()> {
     charge(cx, cost::BYTE * bytes as u64)
+}
+
+/// Charges for putting a mod's `data` in canonical form, which takes time by the value.
+#[inline]
+pub(super) fn charge_json(cx: &mut Cx, data: Option<&str>) -> Result<()> {
+    let Some(data) = data else { return Ok(()) };
+    let (mut values, mut in_text, mut escaped) = (0, false, false);
+    for byte in data.bytes() {
+        in_text ^= byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        values += u64::from(!in_text && matches!(byte, b',' | b':' | b'[' | b'{'));
+    }
+    charge(cx, cost::JSON_VALUE * values)
+}
+
+/// Adds the fuel that the guest is due for this many bytes, by one of [`Extra`]'s rules.
+pub(super) fn grant(
+    mut store: impl AsContextMut<Data = Host>,
+    rule: fn(&mut Extra, usize) -> u64,
+    bytes: usize,
+) -> Result<()> {
+    let mut cx = store.as_context_mut();
+    // A guest can overshoot between checks, and a grant must not hide that.
+    let left = cx.get_fuel()?;
+    if left == 0 {
+        return Err(Trap::OutOfFuel.into());
+    }
+    let more = rule(&mut cx.data_mut().extra, bytes);
+    cx.set_fuel(left.saturating_add(more))
 }
 
 /// Charges for a call with this much text, then opens the core to it.

@@ -4,10 +4,11 @@ use wasmtime::{Result, component::LinkerInstance};
 
 use super::{
     fault::Stop,
+    fuel::{Extra, weight, weight_of_stacks},
     host::{
-        Cx, Host, charge, charge_bytes,
+        Cx, Host, charge, charge_bytes, charge_json,
         cost::{HEAVY, LIST_ENTRY, READ, WRITE},
-        enter,
+        enter, grant,
     },
     wit::{
         env, items, players, respawn, storage, timers,
@@ -48,6 +49,7 @@ fn define_respawn(instance: &mut Instance) -> Result<()> {
     instance.func_wrap(
         "set-respawn",
         move |mut cx: Cx, (victim, delay_ms, point): SetRespawn| {
+            charge_json(&mut cx, data_of(&point))?;
             let mut api = enter(&mut cx, WRITE, &[data_of(&point)])?;
             answer(api.set_respawn(victim.into(), delay_ms, point.map(Into::into)))
         },
@@ -59,6 +61,7 @@ fn define_respawn(instance: &mut Instance) -> Result<()> {
         answer(enter(&mut cx, WRITE, &[])?.release_respawn(victim.into()))
     })?;
     instance.func_wrap("spawn-now", move |mut cx: Cx, (current, point): (Life, Option<Spawn>)| {
+        charge_json(&mut cx, data_of(&point))?;
         let mut api = enter(&mut cx, HEAVY, &[data_of(&point)])?;
         answer(api.spawn_now(current.into(), point.map(Into::into)))
     })
@@ -68,7 +71,9 @@ fn define_players(instance: &mut Instance) -> Result<()> {
     use players::Error;
     instance.func_wrap("all", |mut cx: Cx, (): ()| {
         let lives = enter(&mut cx, READ, &[])?.online_players();
-        charge(&mut cx, LIST_ENTRY * lives.as_ref().map_or(0, Vec::len) as u64)?;
+        let count = lives.as_ref().map_or(0, Vec::len);
+        grant(&mut cx, Extra::for_answer, count * size_of::<Life>())?;
+        charge(&mut cx, LIST_ENTRY * count as u64)?;
         answer::<Vec<Life>, Error>(lives.map(|lives| lives.into_iter().map(Life::from).collect()))
     })?;
     instance.func_wrap("get", |mut cx: Cx, (id,): (u64,)| {
@@ -104,8 +109,10 @@ fn define_items(instance: &mut Instance) -> Result<()> {
     use items::Error;
     instance.func_wrap("carried", |mut cx: Cx, (id,): (u64,)| {
         let belongings = enter(&mut cx, READ, &[])?.belongings(id);
+        let held = || belongings.iter().flat_map(|all| all.carried());
+        grant(&mut cx, Extra::for_answer, weight_of_stacks(held().map(|(_, stack)| stack)))?;
         let mut carried = Vec::new();
-        for (slot, stack) in belongings.iter().flat_map(|all| all.carried()) {
+        for (slot, stack) in held() {
             let stack = items::Stack::from(stack);
             enter(&mut cx, READ, &[Some(&stack.item), stack.data.as_deref()])?;
             carried.push(items::CarriedStack { stack, slot: slot.map(Text::to_string) });
@@ -137,11 +144,13 @@ fn define_items(instance: &mut Instance) -> Result<()> {
     })?;
     instance.func_wrap("give", |mut cx: Cx, (id, stack): (u64, items::Stack)| {
         let (item, data) = (&stack.item, stack.data.as_deref());
+        charge_json(&mut cx, data)?;
         let mut api = enter(&mut cx, HEAVY, &[Some(item), data])?;
         answer::<_, Error>(api.give(id, Stack::new(item, stack.quantity), data))
     })?;
     instance.func_wrap("take", |mut cx: Cx, (id, stack): (u64, items::Stack)| {
         let (item, data) = (&stack.item, stack.data.as_deref());
+        charge_json(&mut cx, data)?;
         let mut api = enter(&mut cx, HEAVY, &[Some(item), data])?;
         answer::<_, Error>(api.take(id, Stack::new(item, stack.quantity), data))
     })
@@ -151,7 +160,9 @@ fn define_storage(instance: &mut Instance) -> Result<()> {
     use storage::Error;
     instance.func_wrap("get", |mut cx: Cx, (key,): (String,)| {
         let value = enter(&mut cx, READ, &[Some(&key)])?.storage_get(&key);
-        charge_bytes(&mut cx, value.iter().flatten().map(|value| value.len()).sum())?;
+        let bytes = value.iter().flatten().map(|value| value.len()).sum();
+        grant(&mut cx, Extra::for_answer, bytes)?;
+        charge_bytes(&mut cx, bytes)?;
         answer::<_, Error>(value.map(|value| value.as_ref().map(Text::to_string)))
     })?;
     instance.func_wrap("set", |mut cx: Cx, (key, value): (String, String)| {
@@ -164,6 +175,7 @@ fn define_storage(instance: &mut Instance) -> Result<()> {
     instance.func_wrap("keys", |mut cx: Cx, (prefix, after): (String, Option<String>)| {
         let after = after.as_deref();
         let keys = enter(&mut cx, READ, &[Some(&prefix), after])?.storage_keys(&prefix, after);
+        grant(&mut cx, Extra::for_answer, keys.iter().flatten().map(|key| key.len()).sum())?;
         for key in keys.iter().flatten() {
             enter(&mut cx, LIST_ENTRY, &[Some(key)])?;
         }
@@ -176,6 +188,7 @@ fn define_timers(instance: &mut Instance) -> Result<()> {
     type Set = (String, u32, Option<String>);
     instance.func_wrap("set", |mut cx: Cx, (name, delay_ms, data): Set| {
         let data = data.as_deref();
+        charge_json(&mut cx, data)?;
         answer::<_, Error>(
             enter(&mut cx, WRITE, &[Some(&name), data])?.set_timer(&name, delay_ms, data),
         )
@@ -196,12 +209,16 @@ fn define_env(instance: &mut Instance) -> Result<()> {
         .func_wrap("random", |mut cx: Cx, (): ()| Ok((enter(&mut cx, WRITE, &[])?.random(),)))?;
     instance.func_wrap("spawn-points", |mut cx: Cx, (): ()| {
         let api = enter(&mut cx, READ, &[])?;
+        let bytes = (api.config().spawns.iter())
+            .map(|spawn| size_of::<Spawn>() + weight(spawn.spawn().data.as_ref()))
+            .sum();
         let points: Vec<_> = (api.config().spawns.iter())
             .map(|spawn| env::SpawnPoint {
                 point: (&spawn.spawn()).into(),
                 team: spawn.team.as_ref().map(Text::to_string),
             })
             .collect();
+        grant(&mut cx, Extra::for_answer, bytes)?;
         for spawn in &points {
             enter(&mut cx, READ, &[spawn.point.data.as_deref()])?;
         }
@@ -214,6 +231,7 @@ fn define_env(instance: &mut Instance) -> Result<()> {
     type Emit = (String, Option<String>, env::Audience);
     instance.func_wrap("emit", |mut cx: Cx, (name, data, to): Emit| {
         let data = data.as_deref();
+        charge_json(&mut cx, data)?;
         answer::<_, env::Error>(enter(&mut cx, HEAVY, &[Some(&name), data])?.emit(
             &name,
             data,

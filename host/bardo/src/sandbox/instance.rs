@@ -16,7 +16,8 @@ use wasmtime::{
 use super::{
     engine::TICK_MS,
     fault,
-    host::Host,
+    fuel::{Extra, weight, weight_of_stacks},
+    host::{Host, grant},
     link::Code,
     memory::MemoryCap,
     trace::{Trace, Tracer},
@@ -49,6 +50,7 @@ impl Program for WasmProgram {
         let host = Host {
             state: State::spare(),
             memory: MemoryCap::new(limits.memory_bytes),
+            extra: Extra::new(limits.fuel),
             sources: self.sources.clone(),
             script_position: String::new(),
             random: Pcg64Mcg::new(0),
@@ -155,8 +157,9 @@ impl Drop for Lent<'_> {
 impl Guest for Instance {
     fn call(&mut self, state: &mut Box<State>, event: &ModEvent, fuel: u64) -> Outcome {
         let result = Lent::new(self, state).instance.run(event, fuel);
-        let fuel_used = fuel.saturating_sub(self.store.get_fuel().unwrap_or(0));
+        let left = self.store.get_fuel().unwrap_or(0);
         let host = self.store.data_mut();
+        let fuel_used = host.extra.end(fuel, left, host.memory.used);
         if let Some(tracer) = &host.tracer {
             tracer(Trace::Ended { handler: event.handler().as_str(), fuel: fuel_used });
         }
@@ -173,7 +176,7 @@ impl Instance {
     #[inline]
     fn run(&mut self, event: &ModEvent, fuel: u64) -> Result<JoinChoice> {
         let Self { store, functions, .. } = self;
-        store.set_fuel(fuel)?;
+        store.set_fuel(store.data().extra.begin(fuel))?;
         // The first tick may come at once.
         store.set_epoch_deadline(u64::from(self.limits.timeout_ms.div_ceil(TICK_MS)) + 1);
         macro_rules! call {
@@ -198,8 +201,11 @@ impl Instance {
                 let value_bytes = store.data().state.config().limits.value_bytes as usize;
                 store.set_hostcall_fuel(MAX_HOST_CALL_BYTES.max(value_bytes.saturating_mul(2)));
                 store.data_mut().random = Pcg64Mcg::seed_from_u64(*seed);
+                grant(&mut *store, Extra::for_file, self.code.file_bytes)?;
                 // Start functions are guest code too, so this is inside the call's limits.
                 *functions = Functions::instantiate(&self.code, store)?;
+                store.data_mut().extra.initial_memory = store.data().memory.used;
+                grant(&mut *store, Extra::for_event, weight(Some(settings)))?;
                 call!(start(settings.as_str()))
             }
             ModEvent::Join { player, returning } => {
@@ -208,13 +214,21 @@ impl Instance {
             }
             ModEvent::Leave { player } => call!(leave((*player).into())),
             ModEvent::Spawn { player, point, cause } => {
+                if let Some(data) = text(&point.data) {
+                    grant(&mut *store, Extra::for_event, data.len())?;
+                }
                 call!(spawn((*player).into(), point.into(), (*cause).into()))
             }
-            ModEvent::Timer { name, data } => call!(timer(name.as_str(), text(data))),
+            ModEvent::Timer { name, data } => {
+                grant(&mut *store, Extra::for_event, text(data).map_or(0, str::len))?;
+                call!(timer(name.as_str(), text(data)))
+            }
             ModEvent::Game { name, player, data } => {
+                grant(&mut *store, Extra::for_event, weight(data.as_ref()))?;
                 call!(game(name.as_str(), player.map(Into::into), text(data)))
             }
             ModEvent::GraveLooted { grave, looter, taken } => {
+                grant(&mut *store, Extra::for_event, weight_of_stacks(taken.iter()))?;
                 call!(looted(
                     grave.into(),
                     (*looter).into(),

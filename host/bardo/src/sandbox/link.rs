@@ -6,7 +6,9 @@ use wasmtime::component::{
     Component, ComponentExportIndex, InstancePre, Linker, types::ComponentItem,
 };
 
-use super::{WIT_VERSION, host::Host, imports, instance::check_signature, wasi};
+use super::{
+    WIT_VERSION, exports::never_called, host::Host, imports, instance::check_signature, wasi,
+};
 
 const PACKAGE: &str = "bardo:gamemode/";
 
@@ -14,6 +16,8 @@ const PACKAGE: &str = "bardo:gamemode/";
 pub(crate) struct Code {
     pub imports: Vec<String>,
     pub exports: Vec<String>,
+    pub warnings: Vec<String>,
+    pub(super) file_bytes: usize,
     pub(super) pre: InstancePre<Host>,
     /// In the order of [`Handler::ALL`].
     pub(super) handlers: Vec<Option<ComponentExportIndex>>,
@@ -52,7 +56,7 @@ fn with_mend(cause: &str) -> String {
 }
 
 impl Code {
-    pub(super) fn link(component: &Component) -> Result<Self, String> {
+    pub(super) fn link(component: &Component, file_bytes: usize) -> Result<Self, String> {
         let (engine, shape) = (component.engine(), component.component_type());
         let mut linker = Linker::new(engine);
         for (name, import) in shape.imports(engine) {
@@ -74,7 +78,8 @@ impl Code {
                 brief(&found, 300)
             ));
         }
-        Ok(Self { imports, exports, pre, handlers })
+        let warnings = never_called(component, &handlers);
+        Ok(Self { imports, exports, warnings, file_bytes, pre, handlers })
     }
 }
 

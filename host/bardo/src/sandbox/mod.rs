@@ -4,7 +4,9 @@ mod cache;
 mod child;
 mod convert;
 mod engine;
+mod exports;
 mod fault;
+mod fuel;
 mod host;
 mod imports;
 mod instance;
@@ -121,7 +123,7 @@ impl Runtime {
         if let Some(code) = self.in_use().get(&digest).and_then(Weak::upgrade) {
             return Ok(code);
         }
-        let code = Arc::new(Code::link(&self.component(wasm, &digest)?)?);
+        let code = Arc::new(Code::link(&self.component(wasm, &digest)?, wasm.len())?);
         let mut in_use = self.in_use();
         in_use.retain(|_, code| code.strong_count() > 0);
         in_use.insert(digest, Arc::downgrade(&code));

@@ -120,6 +120,8 @@ fn define_function(interface: &str, name: &str, instance: &mut LinkerInstance<Ho
         ("io/streams", "output-stream.write" | "output-stream.blocking-write-and-flush") => {
             instance.func_wrap(name, |mut cx: Cx, (stream, bytes): (Resource<Handle>, Vec<u8>)| {
                 charge_bytes(&mut cx, bytes.len())?;
+                let lines = bytes.iter().filter(|&&byte| byte == b'\n').count();
+                charge(&mut cx, cost::LIST_ENTRY * lines as u64)?;
                 if stream.rep() == INERT {
                     return paid(&mut cx, Err(StreamError::Closed));
                 }
@@ -199,7 +201,7 @@ fn random_bytes(mut cx: Cx, (length,): (u64,)) -> Result<(Vec<u8>,)> {
 /// Answers by the function's type: nothing there, access denied, or else a fault.
 fn define_refusal(label: String, name: &str, instance: &mut LinkerInstance<Host>) -> Result<()> {
     instance.func_new(name, move |mut cx, function, arguments, results| {
-        charge(&mut cx, cost::HEAVY)?;
+        charge(&mut cx, cost::HEAVY + arguments.iter().map(cost_of_lifting).sum::<u64>())?;
         for argument in arguments {
             if let Val::Resource(handle) = argument {
                 handle.resource_drop(&mut cx)?;
@@ -228,6 +230,20 @@ fn define_refusal(label: String, name: &str, instance: &mut LinkerInstance<Host>
         }
         Ok(())
     })
+}
+
+/// wasmtime has built a tree of each argument, with a node for every byte of a list.
+fn cost_of_lifting(value: &Val) -> u64 {
+    let within = match value {
+        Val::String(text) => cost::BYTE * text.len() as u64,
+        Val::List(values) | Val::Tuple(values) => values.iter().map(cost_of_lifting).sum(),
+        Val::Record(fields) => fields.iter().map(|(_, value)| cost_of_lifting(value)).sum(),
+        Val::Variant(_, value) | Val::Option(value) | Val::Result(Ok(value) | Err(value)) => {
+            value.as_deref().map_or(0, cost_of_lifting)
+        }
+        _ => 0,
+    };
+    cost::LIST_ENTRY + within
 }
 
 fn denial(error: Type) -> Option<Val> {
