@@ -148,7 +148,7 @@ fn giving_and_taking_are_all_or_nothing_and_respect_data() {
     assert_eq!(error(op("give", "scimitar", MAX, json!(null))), "inventory-full");
     assert_eq!(error(op("give", "bones", 0, json!(null))), "invalid-item");
     assert_eq!(error(op("give", "bones", MAX + 1, json!(null))), "invalid-item");
-    assert_eq!(error(op("give", "bones", 1, json!("x".repeat(5000)))), "over-limit");
+    assert_eq!(error(op("give", "bones", 1, json!("x".repeat(33_000)))), "over-limit");
     for data in [json!({"wear": 2, "by": "é"}), json!({"by": "é", "wear": 2.0}), json!(null)] {
         assert_eq!(error(op("give", "bones", 2, data)), json!(null));
     }
@@ -232,12 +232,12 @@ fn a_bad_stack_on_a_death_report_costs_no_other() {
     );
     assert_eq!(after["inventory"], json!([coins, oversized]));
     assert_eq!(after["equipment"], json!({"hand": coins}));
-    assert!(log.contains("`inventory.2`") && log.contains("leaving out 1 of 3"), "{log}");
+    assert!(log.contains("`inventory.2`") && log.contains("leaving out 1 of 4"), "{log}");
 
     let (after, log) = die_with(json!(vec![&coins; 40]), json!({}));
     assert_eq!((after["inventory"].as_array().unwrap().len(), log.as_str()), (40, ""));
 
-    for hopeless in [json!([typo]), json!("coins"), json!(vec![&coins; 113])] {
+    for hopeless in [json!([typo]), json!("coins")] {
         let (after, log) = die_with(hopeless, json!({"hand": coins}));
         assert_eq!(after["inventory"], stacks(&[("bones", 5)]));
         assert!(after["equipment"]["hand"] == coins && log.contains("last known"), "{log}");

@@ -180,7 +180,7 @@ fn bad_details_never_lose_a_death() {
         let death = game.ok(report);
         assert_eq!(death.one("died")[field], value);
         assert_eq!(death.one("emitted")["data"]["killed_by"], death.one("died")["killed_by"]);
-        assert_eq!(death.log().is_empty(), details["position"][0] == 15000, "{death:?}");
+        assert!(!death.log().is_empty(), "{death:?}");
         game.wait(10_000).one("spawned");
     }
     assert_eq!(

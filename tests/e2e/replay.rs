@@ -1,5 +1,7 @@
 //! `--record` and `bardo replay`.
 
+mod additions;
+
 use std::{fs, path::Path};
 
 use bardo::{Command, Config, Package, Preset, SimulatedDisk, World, command};
