@@ -4,6 +4,7 @@
 //! `BARDO_FUZZ_SEED` on.
 
 mod guests;
+mod loops;
 mod parsers;
 mod puppet;
 

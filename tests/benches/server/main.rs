@@ -3,11 +3,13 @@
 //! ```text
 //! cargo bench --workspace --bench server -- isolation [SECONDS]
 //! cargo bench --workspace --bench server -- latency [SECONDS]
+//! cargo bench --workspace --bench server -- hostile [SECONDS]
 //! cargo bench --workspace --bench server -- soak [MINUTES]
 //! ```
 //!
 //! With no run named, `isolation` and `latency` are made.
 
+mod hostile;
 mod isolation;
 mod latency;
 mod load;
@@ -15,7 +17,8 @@ mod soak;
 
 use std::{env, process::Command, process::ExitCode, time::Duration};
 
-const USAGE: &str = "usage: isolation [SECONDS] | latency [SECONDS] | soak [MINUTES]";
+const USAGE: &str =
+    "usage: isolation [SECONDS] | latency [SECONDS] | hostile [SECONDS] | soak [MINUTES]";
 
 fn main() -> ExitCode {
     let mut args: Vec<_> = env::args().skip(1).collect();
@@ -31,6 +34,7 @@ fn main() -> ExitCode {
     let runs: Vec<(fn(Duration), _)> = match args.first().map(String::as_str) {
         Some("isolation") => vec![(isolation::run, length(60.0, 1.0))],
         Some("latency") => vec![(latency::run, length(30.0, 1.0))],
+        Some("hostile") => vec![(hostile::run, length(10.0, 1.0))],
         Some("soak") => vec![(soak::run, length(20.0, 60.0))],
         Some(_) => Vec::new(),
         None => vec![(isolation::run, length(60.0, 1.0)), (latency::run, length(30.0, 1.0))],

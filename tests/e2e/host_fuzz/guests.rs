@@ -15,7 +15,7 @@ use super::{for_seeds, puppet::Puppets};
 
 const PLAYERS: [&str; 3] = ["a", "b", "c"];
 
-fn command(rng: &mut Pcg64Mcg, now: u64) -> Value {
+pub fn command(rng: &mut Pcg64Mcg, now: u64) -> Value {
     let [player, other] = [(); 2].map(|()| *PLAYERS.choose(rng).unwrap());
     let grave = format!("gravestone_{}", rng.random_range(1..5));
     let wait_ms = *[1, 50, 3000, 3000, 11_000].choose(rng).unwrap();

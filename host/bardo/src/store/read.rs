@@ -89,6 +89,9 @@ pub(super) fn world(db: &Connection, config: Arc<Config>, durable: bool) -> Resu
         let timer = Timer { due_at: row.get(2)?, order: row.get(3)?, data };
         Ok(Row::Timer(text(row, 0)?, text(row, 1)?, Some(timer)))
     })?;
+    restore("mod_events", "id, mod, record", &mut |row| {
+        Ok(Row::Waiting(text(row, 1)?, row.get(0)?, Some(json(row, 2)?)))
+    })?;
     restore("counters", "name, value", &mut |row| {
         Ok(Row::Counter(text(row, 0)?, Some(row.get(1)?)))
     })?;

@@ -14,6 +14,9 @@ CREATE TABLE item_orders (
 -- What each player is thought to carry. These are not items, and the ledger does not count them.
 CREATE TABLE views (player_id INTEGER PRIMARY KEY, record TEXT NOT NULL) STRICT;
 
+-- Events that a mod's budget had no room for, which it hears in a later step.
+CREATE TABLE mod_events (id INTEGER PRIMARY KEY, mod TEXT NOT NULL, record TEXT NOT NULL) STRICT;
+
 -- A stored reply is tagged with its kind. Version 1 told the kinds apart by their fields.
 UPDATE retry_keys SET record = json_remove(json_set(record, '$.reply', json(CASE
   WHEN record -> '$.result.Err' IS NOT NULL THEN json_object('refusal', record -> '$.result.Err')

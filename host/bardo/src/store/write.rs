@@ -9,6 +9,8 @@ use crate::{Event, EventKind, LockInfo};
 
 /// Events are stored in runs: a row each would cost more than the rest of a death.
 const EVENTS_PER_ROW: usize = 256;
+/// A row goes only once all its events are too old, so a long one would overstay the history's size.
+const BYTES_PER_ROW: usize = 256 << 10;
 /// More than an ordinary step needs, so that a nearly full disk does not pass for a healed one.
 const PROBE_BYTES: u32 = 256 << 10;
 
@@ -55,7 +57,7 @@ impl Database {
             .iter()
             .try_for_each(|(id, lock)| write_lock(&db, *id, lock.as_ref()))?;
         run(&db, "DELETE FROM events WHERE last_seq <= ?", [batch.events_floor])?;
-        batch.events.chunks(EVENTS_PER_ROW).try_for_each(|run| write_events(&db, run))?;
+        write_events(&db, &batch.events)?;
         batch.events.iter().try_for_each(|event| write_audit(&db, event, batch.audit_rows))?;
         db.commit()
     }
@@ -125,6 +127,12 @@ fn write_row(db: &Connection, row: &Row) -> Result<()> {
         Row::Timer(owner, name, None) => {
             run(db, "DELETE FROM mod_timers WHERE mod = ? AND name = ?", [owner.as_str(), name])
         }
+        Row::Waiting(owner, id, Some(waiting)) => run(
+            db,
+            "INSERT OR REPLACE INTO mod_events VALUES (?, ?, ?)",
+            params![id, owner.as_str(), json(waiting)?],
+        ),
+        Row::Waiting(_, id, None) => run(db, "DELETE FROM mod_events WHERE id = ?", [id]),
         Row::Counter(name, Some(value)) => {
             run(db, "INSERT OR REPLACE INTO counters VALUES (?, ?)", params![name.as_str(), value])
         }
@@ -165,9 +173,17 @@ fn write_lock(db: &Connection, id: u64, lock: Option<&LockInfo>) -> Result<()> {
 }
 
 fn write_events(db: &Connection, events: &[Event]) -> Result<()> {
-    let lines = events.iter().map(json).collect::<Result<Vec<_>>>()?.join("\n");
-    let last_seq = events.last().map(|event| event.seq);
-    run(db, "INSERT OR REPLACE INTO events VALUES (?, ?)", params![last_seq, lines])
+    let mut lines = String::new();
+    for (count, event) in (1..).zip(events) {
+        lines += &json(event)?;
+        if count % EVENTS_PER_ROW == 0 || count == events.len() || lines.len() >= BYTES_PER_ROW {
+            run(db, "INSERT OR REPLACE INTO events VALUES (?, ?)", params![event.seq, lines])?;
+            lines.clear();
+        } else {
+            lines.push('\n');
+        }
+    }
+    Ok(())
 }
 
 fn write_audit(db: &Connection, event: &Event, most_rows: u32) -> Result<()> {

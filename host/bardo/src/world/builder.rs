@@ -2,6 +2,7 @@ use std::{
     hash::{BuildHasher, RandomState},
     path::PathBuf,
     sync::Arc,
+    time::Instant,
 };
 
 use bardo_core::{engine::Engine, state::State};
@@ -20,6 +21,7 @@ pub struct WorldBuilder {
     storage: Storage,
     id: Option<String>,
     keep_events: bool,
+    real_time: bool,
     waker: Option<Waker>,
     observer: Option<Box<dyn Observer>>,
 }
@@ -40,6 +42,7 @@ impl WorldBuilder {
             storage,
             id: None,
             keep_events: false,
+            real_time: false,
             waker: None,
             observer: None,
         }
@@ -76,6 +79,13 @@ impl WorldBuilder {
     /// Keeps recent events in memory for `hello` with `since`. A world with a database always does.
     pub fn keep_events(self) -> Self {
         Self { keep_events: true, ..self }
+    }
+
+    /// Says that world time follows the wall clock. A mod that takes over `limits.step_ms` in one step
+    /// then leaves the rest of its work for a later one, so a slow mod cannot keep commands waiting.
+    /// The same commands may then give other output, though a recording still replays exactly.
+    pub fn real_time(self) -> Self {
+        Self { real_time: true, ..self }
     }
 
     /// Calls `wake` from the writer's thread whenever [`World::poll`] may have something new, so
@@ -137,6 +147,10 @@ impl WorldBuilder {
         let names: Vec<Text> = setups.iter().map(|setup| setup.name.clone()).collect();
         setups.into_iter().for_each(|setup| engine.offer(setup));
         let first_step = engine.open(&names)?;
+        if self.real_time {
+            let opened = Instant::now();
+            engine.pace_by(Box::new(move || opened.elapsed()));
+        }
         let committer = disk.map(|disk| Committer::new(disk, wakes));
         let mut world = World { engine, committer, outbox, caller_now: 0 };
         world.send(world.outbox.caused(first_step, || Cause::Start));

@@ -187,6 +187,12 @@ impl World {
         }
     }
 
+    /// For replays: makes the next step pause where a recorded one did.
+    #[doc(hidden)]
+    pub fn plan_pauses(&mut self, pauses: Vec<crate::Pause>) {
+        self.engine.plan_pauses(pauses);
+    }
+
     /// Stores what is left, positions and idle time too, and returns the steps that were not
     /// polled. Dropping a world with a file does the same.
     pub fn close(mut self) -> Vec<Step> {

@@ -5,8 +5,9 @@ use std::collections::VecDeque;
 use super::{Cause, Observer};
 use crate::{Answer, Event, EventKind, Json, Reply, Stack, Step};
 
-/// The history is also bounded by size, since a mod chooses how large its events are.
-const MAX_HISTORY_BYTES: usize = 128 << 20;
+/// The history is also bounded by its size as written, since a mod chooses how large its events are.
+/// The database holds one write more than this, and keeps to 128 MiB.
+const MAX_HISTORY_BYTES: usize = 112 << 20;
 
 pub(super) struct Outgoing {
     pub step: Step,
@@ -39,6 +40,8 @@ pub(super) struct Outbox {
     pub floor: u64,
     pub observer: Option<Box<dyn Observer>>,
     history: VecDeque<Event>,
+    /// The size of each of those.
+    sizes: VecDeque<usize>,
     history_bytes: usize,
     capacity: usize,
 }
@@ -46,8 +49,16 @@ pub(super) struct Outbox {
 impl Outbox {
     pub fn new(capacity: u32, stored: Vec<Event>, floor: u64, last_seq: u64) -> Self {
         let (ready, history, capacity) = (VecDeque::new(), VecDeque::new(), capacity as usize);
-        let mut outbox =
-            Self { ready, last_seq, floor, observer: None, history, history_bytes: 0, capacity };
+        let mut outbox = Self {
+            ready,
+            last_seq,
+            floor,
+            observer: None,
+            history,
+            sizes: VecDeque::new(),
+            history_bytes: 0,
+            capacity,
+        };
         stored.into_iter().for_each(|event| outbox.remember(event));
         outbox
     }
@@ -105,6 +116,7 @@ impl Outbox {
         let first = replies.nth(1).map_or(0, |(earlier, _)| earlier + 1);
         self.ready.drain(first..).fold(Step::default(), |mut whole, step| {
             whole.events.extend(step.events);
+            whole.pauses.extend(step.pauses);
             whole.reply = whole.reply.or(step.reply);
             whole
         })
@@ -124,17 +136,19 @@ impl Outbox {
     }
 
     fn remember(&mut self, event: Event) {
-        self.history_bytes += weight(&event);
+        let bytes = event.written_bytes();
+        self.history_bytes += bytes;
+        self.sizes.push_back(bytes);
         self.history.push_back(event);
         while self.history.len() > self.capacity || self.history_bytes > MAX_HISTORY_BYTES {
             let Some(oldest) = self.history.pop_front() else { break };
-            self.history_bytes -= weight(&oldest);
+            self.history_bytes -= self.sizes.pop_front().unwrap_or(0);
             self.floor = oldest.seq;
         }
     }
 }
 
-/// Roughly what an event holds beyond its own size.
+/// Roughly what an event holds in memory, beyond its own size.
 pub(super) fn weight(event: &Event) -> usize {
     let bytes = |data: &Option<Json>| data.as_ref().map_or(0, |data| data.as_str().len());
     match &event.kind {

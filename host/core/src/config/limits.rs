@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 /// The `[limits]` table: caps on what the game can make grow.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Limits {
     /// Players, online or kept.
@@ -28,12 +28,9 @@ pub struct Limits {
     /// Steps that may wait for the disk before commands get `busy`.
     pub queued_steps: u32,
     /// Item orders of one player that the game has not yet saved.
-    #[serde(default = "default_unsettled_orders")]
     pub unsettled_orders: u32,
-}
-
-fn default_unsettled_orders() -> u32 {
-    256
+    /// On a real clock: how long a mod may go on in one step before the rest of its work waits.
+    pub step_ms: u32,
 }
 
 impl Limits {
@@ -58,18 +55,18 @@ impl Default for Limits {
             events: 100_000,
             audit_rows: 100_000,
             queued_steps: 4096,
-            unsettled_orders: default_unsettled_orders(),
+            unsettled_orders: 256,
+            step_ms: 8,
         }
     }
 }
 
 /// The `[mod_limits]` table, and a mod's own `limits`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ModLimits {
-    /// Fuel for one call: roughly, wasm instructions. `start`, timers and event chains have
-    /// allowances that scale with it.
+    /// Fuel for one call: roughly, wasm instructions. The budget for a step scales with it.
     pub fuel: u64,
     /// The wall-clock backstop for one call.
     pub timeout_ms: u32,
@@ -87,6 +84,12 @@ pub struct ModLimits {
     pub emits: u32,
     /// Faults of one handler in a row that disable the mod.
     pub faults_in_a_row: u32,
+    /// How long a fault counts, and the longest that a disabled mod waits. With 0, for ever.
+    pub fade_ms: u32,
+    /// The first wait before a disabled mod is tried again. With 0, it waits for a reload.
+    pub retry_ms: u32,
+    /// Bytes of logs and emits in a second, as they are written.
+    pub output_bytes: u64,
 }
 
 impl Default for ModLimits {
@@ -101,6 +104,9 @@ impl Default for ModLimits {
             log_lines: 100,
             emits: 1000,
             faults_in_a_row: 5,
+            fade_ms: 600_000,
+            retry_ms: 30_000,
+            output_bytes: 1 << 20,
         }
     }
 }

@@ -33,6 +33,7 @@ impl Config {
         self.check_items()?;
         let at_least_one = "must be 1 or more";
         require(self.limits.queued_steps > 0, &["limits", "queued_steps"], at_least_one)?;
+        require(self.limits.step_ms > 0, &["limits", "step_ms"], at_least_one)?;
         check_mod_limits(&self.mod_limits, &["mod_limits"])?;
         self.check_mods()
     }
@@ -100,6 +101,8 @@ fn check_mod_limits(limits: &ModLimits, table: &[&str]) -> Result<(), Mismatch> 
     let path = |key| [table, &[key]].concat();
     let in_range = (1000..=1_000_000_000_000).contains(&limits.fuel);
     require(in_range, &path("fuel"), "must be from 1000 to 1000000000000")?;
+    let in_range = (1000..=1_000_000_000_000).contains(&limits.output_bytes);
+    require(in_range, &path("output_bytes"), "must be from 1000 to 1000000000000")?;
     require(limits.timeout_ms > 0, &path("timeout_ms"), "must be 1 or more")?;
     require(limits.faults_in_a_row > 0, &path("faults_in_a_row"), "must be 1 or more")
 }

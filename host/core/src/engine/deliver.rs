@@ -1,17 +1,36 @@
 //! Calling mods: each handler is all or nothing, and none is entered while another runs.
 
-use super::Engine;
+use super::{Engine, budget::Cost};
 use crate::{
-    mods::{Call, Fault, Guest, Handler, ModEvent, Outcome, Queued},
-    protocol::{Audience, EventKind, Level, Text},
+    mods::{Call, Chain, Fault, Guest, Handler, Lane, ModEvent, Outcome, Queued},
+    protocol::written_bytes,
 };
+
+/// `start` may have a script to compile, so it gets the fuel of this many calls.
+const START_CALLS: u64 = 5;
+
+/// Why a mod is called, and so which of its shares pays.
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    pub lane: Lane,
+    /// No mod caused the event.
+    pub from_game: bool,
+    /// A command needs this call, which runs even if the share is spent.
+    pub is_asked: bool,
+}
+
+impl Turn {
+    pub const ASKED: Self = Self { lane: Lane::Own, from_game: true, is_asked: true };
+
+    pub fn unasked(lane: Lane) -> Self {
+        Self { lane, from_game: false, is_asked: false }
+    }
+}
 
 impl Engine {
     #[inline]
     pub(super) fn begin_chain(&mut self, from_timer: bool) {
-        self.state.chain.from_timer = from_timer;
-        self.state.chain.forced_spawns.clear();
-        self.slots.iter_mut().for_each(|slot| slot.budget.begin_chain());
+        self.state.chain = Chain::new(from_timer);
     }
 
     /// Delivers what is queued, replaces the instances that faulted and announces changed items.
@@ -19,8 +38,8 @@ impl Engine {
     pub(super) fn end_chain(&mut self) {
         self.deliver_queued();
         for index in 0..self.slots.len() {
-            if std::mem::take(&mut self.slots[index].restart_due) {
-                self.ensure_started(index, false);
+            if self.slots[index].restart_due && self.has_room(index, Lane::Own) {
+                self.ensure_started(index, Turn::unasked(Lane::Own));
                 self.deliver_queued();
             }
         }
@@ -30,25 +49,32 @@ impl Engine {
     }
 
     #[inline]
-    fn deliver_queued(&mut self) {
-        while let Some(Queued { event, caused_by_mod }) = self.state.queued.pop_front() {
-            self.tell_all(&event, caused_by_mod);
+    pub(super) fn deliver_queued(&mut self) {
+        while let Some(Queued { event, caused_by }) = self.state.queued.pop_front() {
+            for index in 0..self.slots.len() {
+                let is_own =
+                    caused_by.as_ref().is_none_or(|name| *name == self.slots[index].setup.name);
+                let lane = if is_own { Lane::Own } else { Lane::Neighbours };
+                let turn = Turn { from_game: caused_by.is_none(), ..Turn::unasked(lane) };
+                self.tell_or_defer(index, &event, turn);
+            }
         }
     }
 
+    /// For the event that a command is about, which cannot wait.
     #[inline]
-    pub(super) fn tell_all(&mut self, event: &ModEvent, caused_by_mod: bool) {
+    pub(super) fn tell_all(&mut self, event: &ModEvent) {
         for index in 0..self.slots.len() {
-            self.tell(index, event, caused_by_mod);
+            self.tell(index, event, Turn::ASKED);
         }
     }
 
     #[inline]
-    pub(super) fn tell(&mut self, index: usize, event: &ModEvent, caused_by_mod: bool) {
+    pub(super) fn tell(&mut self, index: usize, event: &ModEvent, turn: Turn) {
         if self.slots[index].handles(event.handler())
-            && self.ensure_started(index, caused_by_mod)
+            && self.ensure_started(index, turn)
             && let Some(instance) = self.slots[index].instance.take()
-            && let Err(fault) = self.call(index, instance, event, caused_by_mod)
+            && let Err(fault) = self.call(index, instance, event, turn)
         {
             self.slots[index].restart_due = true;
             self.report(index, event.handler(), *fault);
@@ -57,23 +83,24 @@ impl Engine {
 
     /// Whether the mod has an instance that can hear events.
     #[inline]
-    pub(super) fn ensure_started(&mut self, index: usize, caused_by_mod: bool) -> bool {
-        let slot = &self.slots[index];
+    pub(super) fn ensure_started(&mut self, index: usize, turn: Turn) -> bool {
+        let slot = &mut self.slots[index];
+        slot.restart_due = false;
         if slot.instance.is_none()
-            && !slot.disabled
-            && let Err(fault) = self.start(index, caused_by_mod)
+            && !slot.standing.is_disabled
+            && let Err(fault) = self.start(index, turn)
         {
             self.report(index, Handler::Start, *fault);
         }
         self.slots[index].instance.is_some()
     }
 
-    pub(super) fn start(&mut self, index: usize, caused_by_mod: bool) -> Result<(), Box<Fault>> {
+    pub(super) fn start(&mut self, index: usize, turn: Turn) -> Result<(), Box<Fault>> {
         let setup = self.slots[index].setup.clone();
         // Drawn outside the call, so that a fault cannot give the next instance the same seed.
         let seed = self.state.draw(format!("instance:{}", setup.name).into());
         let start = ModEvent::Start { settings: setup.settings.clone(), seed };
-        self.call(index, setup.program.instance(&setup.limits), &start, caused_by_mod)
+        self.call(index, setup.program.instance(&setup.limits), &start, turn)
     }
 
     /// The instance goes back into its slot only if the handler succeeds.
@@ -83,17 +110,22 @@ impl Engine {
         index: usize,
         mut instance: Box<dyn Guest>,
         event: &ModEvent,
-        caused_by_mod: bool,
+        turn: Turn,
     ) -> Result<(), Box<Fault>> {
-        let (slot, handler) = (&mut self.slots[index], event.handler());
-        let fuel = slot.budget.fuel_for_call(handler == Handler::Start, caused_by_mod);
+        let paced = self.pacing.is_on().then(|| (self.pacing.now(), self.paced_timeout_ms(index)));
+        let (slot, handler, now) = (&mut self.slots[index], event.handler(), self.state.now());
+        let limits = &slot.setup.limits;
+        let fuel = if handler == Handler::Start { limits.fuel * START_CALLS } else { limits.fuel };
+        let timeout_ms = paced.map_or(limits.timeout_ms, |(_, timeout_ms)| timeout_ms);
+        let output_limit = slot.shares[turn.lane as usize].output_limit(now, turn.from_game);
         let planned = match self.planned_faults.is_empty() {
             true => None,
             false => self.planned_faults.remove(&(slot.setup.name.clone(), slot.calls() + 1)),
         };
         let mark = self.state.mark();
         let setup = slot.spare_setup.take().unwrap_or_else(|| slot.setup.clone());
-        self.state.call = Some(Call { setup, log_lines: 0, emits: 0 });
+        self.state.call =
+            Some(Call { setup, log_lines: 0, emits: 0, output: 0, output_limit, timeout_ms });
         let mut outcome = match planned {
             Some(fault) => {
                 let next_seq = self.state.last_seq() + self.state.events.len() as u64 + 1;
@@ -105,14 +137,11 @@ impl Engine {
             }
             None => instance.call(&mut self.state, event, fuel),
         };
-        // Where the wall clock or the stack ended a call varies, and must not steer the budgets.
+        // Where the wall clock or the stack ended a call varies, and must not steer the budget.
         if outcome.result.as_ref().is_err_and(|fault| !fault.reason.is_deterministic()) {
             outcome.fuel_used = fuel;
         }
         slot.record(handler, &outcome);
-        if caused_by_mod {
-            slot.budget.pay_for_caused_event(outcome.fuel_used);
-        }
         let result = outcome.result.map(|choice| {
             slot.instance = Some(instance);
             if let ModEvent::Join { player, returning: false } = *event {
@@ -120,36 +149,18 @@ impl Engine {
             }
         });
         slot.spare_setup = self.state.call.take().map(|call| call.setup);
-        if result.is_err() {
+        let mut output = 0;
+        if let Err(fault) = &result {
             self.state.roll_back(mark);
+            output = written_bytes(&(&fault.message, &fault.backtrace));
+        }
+        let output = (output + self.state.output_since(mark)) as u64;
+        let (from_timer, from_game) = (self.state.chain.from_timer, turn.from_game);
+        let cost = Cost { fuel: outcome.fuel_used, output, from_timer, from_game };
+        slot.shares[turn.lane as usize].pay(now, cost);
+        if let Some((began, _)) = paced {
+            self.pace(index, turn, began);
         }
         result
-    }
-
-    #[cold]
-    fn report(&mut self, index: usize, handler: Handler, fault: Fault) {
-        let slot = &mut self.slots[index];
-        let (name, Fault { reason, message, backtrace }) = (slot.setup.name.clone(), fault);
-        let (r#mod, call, handler_name) = (name.clone(), slot.calls(), handler.as_str().into());
-        let fault =
-            EventKind::ModFault { r#mod, reason, handler: handler_name, call, message, backtrace };
-        self.state.raise(Audience::Operator, fault);
-        if slot.keeps_failing(handler) {
-            slot.disabled = true;
-            let times = slot.setup.limits.faults_in_a_row;
-            let message = format!("`{handler}` faulted {times} times in a row; mend it and reload");
-            self.state.end_holds(|holder| *holder == name);
-            self.state.raise(Audience::Operator, EventKind::ModDisabled { r#mod: name, message });
-        }
-    }
-
-    /// Makes a mod's `call`th call end in `fault` without running.
-    pub fn plan_fault(&mut self, name: Text, call: u64, fault: Fault) {
-        self.planned_faults.insert((name, call), fault);
-    }
-
-    /// Makes a planned fault log this line first, if its call had begun by that `seq`.
-    pub fn plan_log(&mut self, seq: u64, level: Level, message: String) {
-        self.planned_logs.insert(seq, (level, message));
     }
 }

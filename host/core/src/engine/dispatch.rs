@@ -24,6 +24,7 @@ impl Engine {
     pub(super) fn run(&mut self, op: &Op) -> Result<Answer, Refusal> {
         let mark = self.state.mark();
         self.begin_chain(false);
+        self.is_in_command = true;
         let result = self.apply(op);
         match result {
             Ok(_) => self.settle(),
@@ -54,7 +55,7 @@ impl Engine {
             Op::LeaveAll(_) => return self.leave_all(),
             Op::Leave(leave) => {
                 let id = state.online(&leave.player)?.0;
-                self.leave(id)?;
+                self.leave(id, Self::tell_all)?;
             }
             Op::Move(to) => state.move_player(to)?,
             Op::Confirm(confirm) => state.confirm(confirm)?,
@@ -116,7 +117,7 @@ impl Engine {
         let (life, reason, items, order) = match &mut self.state.report_death(report)? {
             &mut Report::Ignored { life, reason } => (life, Some(reason), None, None),
             Report::Committed { life, event, items } => {
-                self.tell_all(event, false);
+                self.tell_all(event);
                 (*life, None, items.take(), self.state.settle_death())
             }
         };
@@ -135,7 +136,7 @@ impl Engine {
         };
         if known.is_none_or(|(_, online)| !online) {
             let (player, returning) = (self.state.life(id)?, known.is_some());
-            self.tell_all(&ModEvent::Join { player, returning }, false);
+            self.tell_all(&ModEvent::Join { player, returning });
             // The reply tells the state after any grant that is due at once.
             self.settle();
         }
@@ -145,14 +146,19 @@ impl Engine {
 
     fn leave_all(&mut self) -> Result<Answer, Refusal> {
         let online: Vec<_> = self.state.tables.online.iter().copied().collect();
-        online.iter().try_for_each(|&id| self.leave(id))?;
+        // There may be more of them than a step has room for.
+        let tell = |engine: &mut Self, event: &ModEvent| {
+            engine.state.queue(event.clone());
+            engine.deliver_queued();
+        };
+        online.iter().try_for_each(|&id| self.leave(id, tell))?;
         Ok(Answer::AllLeft { left: online.len() as u64 })
     }
 
-    fn leave(&mut self, id: PlayerId) -> Result<(), Refusal> {
+    fn leave(&mut self, id: PlayerId, tell: fn(&mut Self, &ModEvent)) -> Result<(), Refusal> {
         let player = self.state.life(id)?;
         self.state.take_offline(player.player);
-        self.tell_all(&ModEvent::Leave { player }, false);
+        tell(self, &ModEvent::Leave { player });
         self.state.forget_unless_kept(player.player);
         Ok(())
     }
@@ -161,7 +167,7 @@ impl Engine {
         check_name("event name", &name)?;
         self.state.check_value(data.as_ref())?;
         let player = player.map(|key| self.state.life(self.state.online(&key)?.0)).transpose()?;
-        self.tell_all(&ModEvent::Game { name, player, data }, false);
+        self.tell_all(&ModEvent::Game { name, player, data });
         Ok(())
     }
 }

@@ -1,9 +1,12 @@
 //! Runs steps: moves time, applies one command, and lets the mods hear what follows.
 #![allow(missing_docs)]
 
+mod backlog;
 mod budget;
 mod deliver;
 mod dispatch;
+mod faults;
+mod pacing;
 mod roster;
 mod schedule;
 mod slot;
@@ -16,6 +19,7 @@ use std::{
     sync::Arc,
 };
 
+use pacing::Pacing;
 use slot::Slot;
 
 use crate::{
@@ -42,13 +46,26 @@ pub struct Engine {
     planned_faults: BTreeMap<(Text, u64), Fault>,
     /// What those calls logged before they ended, by `seq`.
     planned_logs: BTreeMap<u64, (Level, String)>,
+    pacing: Pacing,
+    /// Whether the step has come to its command. Until the next begins, whether it had one.
+    is_in_command: bool,
+    /// Whether any slot has `missed` events in this step.
+    some_missed: bool,
 }
 
 impl Engine {
     pub fn new(mut state: Box<State>, id: Text) -> Self {
         state.world = id;
-        let (offers, planned_faults, planned_logs) = Default::default();
-        Self { state, slots: Vec::new(), offers, planned_faults, planned_logs }
+        Self {
+            state,
+            slots: Vec::new(),
+            offers: BTreeMap::new(),
+            planned_faults: BTreeMap::new(),
+            planned_logs: BTreeMap::new(),
+            pacing: Pacing::default(),
+            is_in_command: false,
+            some_missed: false,
+        }
     }
 
     #[inline]
@@ -81,7 +98,7 @@ impl Engine {
         if let Err(refusal) = guarded {
             step.reply = Some(Reply { id: id.clone(), result: Err(refusal) });
         }
-        step.events = self.finish().events;
+        Step { events: step.events, pauses: step.pauses, .. } = self.finish();
         step
     }
 
@@ -143,7 +160,9 @@ impl Engine {
     #[inline]
     fn move_time(&mut self, now: u64) -> Result<(), Refusal> {
         self.check_time(now)?;
-        self.slots.iter_mut().for_each(|slot| slot.budget.begin_step());
+        let has_replied = std::mem::take(&mut self.is_in_command);
+        self.slots.iter_mut().for_each(|slot| slot.begin_step(now, has_replied));
+        self.pacing.begin_step(now);
         self.run_due(now);
         self.state.clock.now = now;
         Ok(())
@@ -166,12 +185,15 @@ impl Engine {
 
     #[inline]
     fn finish(&mut self) -> Step {
+        if std::mem::take(&mut self.some_missed) {
+            self.warn_of_missed();
+        }
         let mut events = std::mem::take(&mut self.state.events);
         for event in &mut events {
             self.state.clock.last_seq += 1;
             event.seq = self.state.clock.last_seq;
         }
         self.state.end_step();
-        Step { events, reply: None }
+        Step { events, reply: None, pauses: self.pacing.end_step() }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Engine, slot::Slot};
+use super::{Engine, deliver::Turn, slot::Slot};
 use crate::{
     decode,
     mods::{Fault, ModSetup},
@@ -26,7 +26,7 @@ impl Engine {
         self.guard(|engine| {
             names.iter().try_for_each(|name| engine.load(name))?;
             engine.state.pin_roster();
-            engine.end_orphaned_holds();
+            engine.set_aside_the_unloaded();
             engine.settle();
             Ok(())
         })?;
@@ -37,7 +37,8 @@ impl Engine {
     pub fn restart_mods(&mut self) -> Step {
         let restarted = self.guard(|engine| {
             engine.drop_instances();
-            engine.end_orphaned_holds();
+            engine.pacing.resumes_at = 0;
+            engine.set_aside_the_unloaded();
             engine.begin_chain(false);
             engine.slots.iter_mut().for_each(|slot| slot.restart_due = true);
             engine.settle();
@@ -82,18 +83,19 @@ impl Engine {
 
     pub(super) fn unload(&mut self, name: &Text) -> Result<(), Refusal> {
         self.slots.remove(self.position(name)?);
-        self.end_orphaned_holds();
+        self.set_aside_the_unloaded();
         self.write_roster();
         Ok(())
     }
 
-    fn end_orphaned_holds(&mut self) {
-        self.state.end_holds(|holder| self.slots.iter().all(|slot| slot.setup.name != *holder));
+    fn set_aside_the_unloaded(&mut self) {
+        let loaded: Vec<_> = self.slots.iter().map(|slot| slot.setup.name.clone()).collect();
+        self.set_aside(|name| !loaded.contains(name));
     }
 
     fn first_start(&mut self, index: usize) -> Result<(), Refusal> {
         self.begin_chain(false);
-        if let Err(fault) = self.start(index, false) {
+        if let Err(fault) = self.start(index, Turn::ASKED) {
             let (name, Fault { reason, message, backtrace }) =
                 (&self.slots[index].setup.name, *fault);
             let explained = format!("`{name}` failed to start ({reason}): {message}\n{backtrace}");

@@ -1,15 +1,24 @@
-//! What falls due as time moves: grants, locks, graves and the mods' timers.
+//! What falls due as time moves: grants, locks and graves, and the mods' timers and leftover work.
 
-use super::Engine;
+use super::{Engine, deliver::Turn, slot::Slot};
 use crate::{
-    mods::ModEvent,
+    mods::{Lane, ModEvent},
     state::{Due, Row},
 };
 
+#[derive(Clone, Copy)]
 enum Next {
     Core(Due),
-    /// The earliest timer of the mod in this slot.
-    Timer(usize),
+    /// For the mod in this slot.
+    Mod(usize, Work),
+}
+
+#[derive(Clone, Copy)]
+enum Work {
+    Retry,
+    Restart,
+    Waiting(Lane),
+    Timer,
 }
 
 impl Engine {
@@ -20,20 +29,45 @@ impl Engine {
 
     #[inline]
     fn next(&self, within_step: bool) -> Option<(u64, Next)> {
-        let tables = &self.state.tables;
-        let mut next = tables.deadlines.first().map(|&(at, due)| (at, Next::Core(due)));
+        let mut earliest: Option<(u64, Next)> = None;
         for (index, slot) in self.slots.iter().enumerate() {
-            let Some(data) = tables.mods.get(&slot.setup.name) else { continue };
-            let Some((&(due_at, _), _)) = data.agenda.first_key_value() else { continue };
-            if slot.disabled || (within_step && slot.budget.step_is_spent()) {
-                continue;
-            }
-            let at = due_at.max(slot.budget.timers_ready_at());
-            if next.as_ref().is_none_or(|(earliest, _)| at < *earliest) {
-                next = Some((at, Next::Timer(index)));
-            }
+            self.list_work(slot, |at, lane, work| {
+                let is_spent = within_step && slot.shares[lane as usize].step_is_spent();
+                if !is_spent && earliest.is_none_or(|(other, _)| at < other) {
+                    earliest = Some((at, Next::Mod(index, work)));
+                }
+            });
         }
-        next
+        // Chosen before the pause is counted, so that after it the longest wait ends first.
+        let of_mods = earliest.map(|(at, next)| (at.max(self.pacing.resumes_at), next));
+        match self.state.tables.deadlines.first() {
+            Some(&(at, due)) if of_mods.is_none_or(|(other, _)| at <= other) => {
+                Some((at, Next::Core(due)))
+            }
+            _ => of_mods,
+        }
+    }
+
+    /// Shows `offer` each kind of work that a mod has, with its earliest time and the lane that pays.
+    #[inline]
+    fn list_work(&self, slot: &Slot, mut offer: impl FnMut(u64, Lane, Work)) {
+        let own = &slot.shares[Lane::Own as usize];
+        if slot.standing.is_disabled {
+            if let Some(at) = slot.standing.retry_at() {
+                offer(at.max(own.ready_at()), Lane::Own, Work::Retry);
+            }
+            return;
+        }
+        if slot.restart_due {
+            offer(own.ready_at(), Lane::Own, Work::Restart);
+        }
+        let Some(data) = self.state.tables.mods.get(&slot.setup.name) else { return };
+        for lane in Lane::ALL.into_iter().filter(|&lane| data.backlog(lane).bytes > 0) {
+            offer(slot.shares[lane as usize].ready_at(), lane, Work::Waiting(lane));
+        }
+        if let Some((&(due_at, _), _)) = data.agenda.first_key_value() {
+            offer(due_at.max(own.timers_ready_at()), Lane::Own, Work::Timer);
+        }
     }
 
     /// Ends the present chain, then runs whatever it made due at once.
@@ -53,14 +87,17 @@ impl Engine {
     }
 
     fn run_next(&mut self, next: Next) {
-        self.begin_chain(matches!(next, Next::Timer(_)));
+        self.begin_chain(matches!(next, Next::Mod(_, Work::Timer)));
         match next {
-            Next::Core(Due::Player(id)) => {
-                // A deadline is listed only while its player exists, so nothing is refused.
-                let _ = self.state.player_is_due(id);
-            }
+            // A deadline is listed only while its player exists, so nothing is refused.
+            Next::Core(Due::Player(id)) => _ = self.state.player_is_due(id),
             Next::Core(Due::Grave(id)) => self.state.expire_grave(id),
-            Next::Timer(index) => return self.fire_timer(index),
+            Next::Mod(index, Work::Retry) => self.try_again(index),
+            Next::Mod(index, Work::Restart) => {
+                _ = self.ensure_started(index, Turn::unasked(Lane::Own))
+            }
+            Next::Mod(index, Work::Waiting(lane)) => self.hear_oldest(index, Turn::unasked(lane)),
+            Next::Mod(index, Work::Timer) => self.fire_timer(index),
         }
         self.end_chain();
     }
@@ -71,13 +108,6 @@ impl Engine {
         let Some(name) = all.agenda.values().next().cloned() else { return };
         let data = all.timers.get(&name).and_then(|timer| timer.data.clone());
         self.state.write(Row::Timer(owner, name.clone(), None));
-
-        // The owner pays for the whole chain, or it could spend other mods' fuel without end.
-        let fuel_so_far = |engine: &Self| engine.slots.iter().map(|s| s.fuel_total).sum::<u64>();
-        let before = fuel_so_far(self);
-        self.tell(index, &ModEvent::Timer { name, data }, false);
-        self.end_chain();
-        let spent = fuel_so_far(self) - before;
-        self.slots[index].budget.pay_for_timer(self.state.now(), spent);
+        self.tell(index, &ModEvent::Timer { name, data }, Turn::unasked(Lane::Own));
     }
 }

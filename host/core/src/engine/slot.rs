@@ -1,10 +1,10 @@
 //! A loaded mod: its instance, its budget and its record.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use super::budget::Budget;
+use super::{budget::Share, faults::Standing};
 use crate::{
-    mods::{Guest, Handler, ModSetup, Outcome},
+    mods::{Guest, Handler, Lane, ModSetup, Outcome},
     protocol::{ModInfo, ModState, Usage},
     state::State,
 };
@@ -17,13 +17,19 @@ pub(super) struct Slot {
     pub spare_setup: Option<Arc<ModSetup>>,
     /// None after a fault, until a fresh instance has started.
     pub instance: Option<Box<dyn Guest>>,
-    /// A handler faulted in this chain, so a fresh instance starts when it ends.
+    /// A handler faulted, so a fresh instance starts as soon as the budget has room.
     pub restart_due: bool,
-    pub disabled: bool,
-    pub budget: Budget,
-    pub fuel_total: u64,
+    pub standing: Standing,
+    /// By [`Lane`].
+    pub shares: [Share; 2],
+    /// Whether this step's command has had its one call outside the share.
+    pub was_asked: bool,
+    /// The wall time of its calls since the world last replied, or was free of it.
+    pub kept_waiting: Duration,
+    /// Events of this step that found its backlog full.
+    pub missed: u64,
+    fuel_total: u64,
     handles: [bool; HANDLERS],
-    faults_in_a_row: [u32; HANDLERS],
     calls: [u64; HANDLERS],
     faults: u64,
     fuel: Usage,
@@ -36,11 +42,13 @@ impl Slot {
             spare_setup: None,
             instance: None,
             restart_due: false,
-            disabled: false,
-            budget: Budget::new(setup.limits.fuel),
+            standing: Standing::default(),
+            shares: Lane::ALL.map(|_| Share::new(&setup.limits)),
+            was_asked: false,
+            kept_waiting: Duration::ZERO,
+            missed: 0,
             fuel_total: 0,
             handles: std::array::from_fn(|index| setup.program.handles(Handler::ALL[index])),
-            faults_in_a_row: [0; HANDLERS],
             calls: [0; HANDLERS],
             faults: 0,
             fuel: Usage { limit: setup.limits.fuel, ..Usage::default() },
@@ -59,6 +67,16 @@ impl Slot {
         }
     }
 
+    /// `is_fresh` unless a command may have waited through the step before.
+    #[inline]
+    pub fn begin_step(&mut self, now: u64, is_fresh: bool) {
+        self.shares.iter_mut().for_each(Share::begin_step);
+        self.was_asked = false;
+        if is_fresh || self.shares.iter().all(|share| share.ready_at() <= now) {
+            self.kept_waiting = Duration::ZERO;
+        }
+    }
+
     #[inline]
     pub fn handles(&self, handler: Handler) -> bool {
         self.handles[handler as usize]
@@ -74,17 +92,14 @@ impl Slot {
         // Making an instance of a mod that has no `start` is no call, unless it fails.
         self.calls[handler as usize] += u64::from(self.handles(handler) || failed);
         self.faults += u64::from(failed);
-        let streak = &mut self.faults_in_a_row[handler as usize];
-        *streak = if failed { *streak + 1 } else { 0 };
+        if !failed {
+            self.standing.succeeded(handler);
+        }
         self.fuel_total += outcome.fuel_used;
         if handler != Handler::Start {
             self.fuel.record(outcome.fuel_used);
         }
         self.memory.record(outcome.memory_bytes);
-    }
-
-    pub fn keeps_failing(&self, handler: Handler) -> bool {
-        self.faults_in_a_row[handler as usize] >= self.setup.limits.faults_in_a_row
     }
 
     pub fn info(&self, state: &State) -> ModInfo {
@@ -94,7 +109,7 @@ impl Slot {
         let called = Handler::ALL.iter().zip(self.calls).filter(|(_, calls)| *calls > 0);
         ModInfo {
             name: self.setup.name.clone(),
-            state: if self.disabled { ModState::Disabled } else { ModState::Running },
+            state: if self.standing.is_disabled { ModState::Disabled } else { ModState::Running },
             calls: self.calls(),
             handlers: called.map(|(handler, calls)| (handler.as_str().into(), calls)).collect(),
             faults: self.faults,
@@ -103,6 +118,9 @@ impl Slot {
             memory: self.memory,
             storage: level(data.map_or(0, |data| data.bytes), limits.storage_bytes),
             timers: level(data.map_or(0, |data| data.timers.len() as u64), limits.timers.into()),
+            waiting: data.map_or(0, |data| {
+                Lane::ALL.map(|lane| data.backlog(lane).events.len() as u64).iter().sum()
+            }),
         }
     }
 }

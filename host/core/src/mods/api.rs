@@ -4,12 +4,16 @@ use super::{Call, JoinChoice, Point};
 use crate::{
     config::{Config, Permission},
     decode::brief,
-    protocol::{Audience, Code, EventKind, Json, Level, Refusal, Spawn, Text, refuse},
+    protocol::{
+        Audience, Code, EventKind, Json, Level, Refusal, Spawn, Text, refuse, written_bytes,
+    },
     rules::check_name,
     state::{Decision, Life, Phase, Player, PlayerId, State},
 };
 
 const MAX_LOG_CHARS: usize = 2000;
+/// What an event's line holds beside the mod's own text.
+const ENVELOPE_BYTES: usize = 100;
 /// Ends a handler that causes its own event, yet lets a round start spawn everyone.
 const MAX_FORCED_SPAWNS_PER_CHAIN: u32 = 4;
 
@@ -26,7 +30,25 @@ pub enum To {
     Server,
 }
 
+impl Call {
+    /// Whether there is room for a log line or an emit whose own text is this long.
+    fn pay_for_output(&mut self, bytes: usize) -> bool {
+        let total = self.output + (ENVELOPE_BYTES + self.setup.name.len() + bytes) as u64;
+        let fits = total <= self.output_limit;
+        if fits {
+            self.output = total;
+        }
+        fits
+    }
+}
+
 impl State {
+    /// How long the running call may take by the wall clock.
+    #[inline]
+    pub fn call_timeout_ms(&self) -> u32 {
+        self.call.as_ref().map_or(0, |call| call.timeout_ms)
+    }
+
     #[inline]
     pub fn api(&mut self) -> Api<'_> {
         Api { state: self }
@@ -135,9 +157,7 @@ impl Api<'_> {
     pub fn spawn_now(&mut self, current: Life, point: Option<Point>) -> Result<(), Refusal> {
         self.guarded("spawn-now", Permission::SpawnNow, |state, by| {
             state.spawn_now(current, state.checked_mod_point(point)?)?;
-            let times = state.chain.forced_spawns.entry((by, current.player)).or_default();
-            *times += 1;
-            if *times > MAX_FORCED_SPAWNS_PER_CHAIN {
+            if state.chain.count_spawn(by, current.player) > MAX_FORCED_SPAWNS_PER_CHAIN {
                 return refuse!(
                     OverLimit,
                     "this player is spawned again and again; check the spawn's cause"
@@ -215,14 +235,18 @@ impl Api<'_> {
     pub fn log(&mut self, level: Level, message: &str) {
         let Some(call) = &mut self.state.call else { return };
         let quota = call.setup.limits.log_lines;
-        let (level, message) = match call.log_lines.cmp(&quota) {
-            std::cmp::Ordering::Less => (level, brief(message, MAX_LOG_CHARS)),
-            std::cmp::Ordering::Equal => (
-                Level::Warn,
-                format!("over-limit: dropping this handler's log after {quota} lines"),
-            ),
-            std::cmp::Ordering::Greater => return,
-        };
+        if call.log_lines > quota {
+            return;
+        }
+        let (mut level, mut message) = (level, brief(message, MAX_LOG_CHARS));
+        if call.log_lines == quota || !call.pay_for_output(written_bytes(&message)) {
+            let (lines, rate) = (call.log_lines, call.setup.limits.output_bytes);
+            message = format!("over-limit: dropping this handler's log after {lines} lines");
+            if lines < quota {
+                message += &format!(", since the mod writes over {rate} bytes a second");
+            }
+            (level, call.log_lines) = (Level::Warn, quota);
+        }
         call.log_lines = call.log_lines.saturating_add(1);
         let r#mod = Some(call.setup.name.clone());
         self.state.raise(Audience::Operator, EventKind::Log { r#mod, level, message });
@@ -240,6 +264,13 @@ impl Api<'_> {
             if let Some(call) = &mut state.call {
                 if call.emits >= call.setup.limits.emits {
                     return refuse!(OverLimit, "one handler may emit {} times", call.emits);
+                }
+                if !call.pay_for_output(written_bytes(&(name, &data, &audience))) {
+                    let rate = call.setup.limits.output_bytes;
+                    return refuse!(
+                        OverLimit,
+                        "the mod writes over {rate} bytes a second; emit less, or raise `output_bytes`"
+                    );
                 }
                 call.emits += 1;
             }

@@ -1,6 +1,8 @@
-use super::Point;
+use serde::{Deserialize, Serialize};
+
+use super::{Chain, Point};
 use crate::{
-    protocol::{GraveKind, Json, Spawn, SpawnCause, Stacks, Text, Vec3, names},
+    protocol::{GraveKind, Json, Spawn, SpawnCause, Stack, Stacks, Text, Vec3, names},
     state::{Grave, GraveId, Life, State},
 };
 
@@ -19,7 +21,9 @@ names! {
     }
 }
 
-#[derive(Clone, Debug)]
+/// An event that has to wait is stored, so its JSON is part of the database's format.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum ModEvent {
     /// `seed` differs for each instance, and feeds the guest language's own randomness.
     Start {
@@ -75,7 +79,7 @@ impl ModEvent {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DeathEvent {
     pub victim: Life,
     pub killer: Option<Life>,
@@ -86,7 +90,7 @@ pub struct DeathEvent {
     pub at: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GraveEvent {
     pub id: Text,
     pub kind: GraveKind,
@@ -113,11 +117,49 @@ pub enum JoinChoice {
 /// An event that waits until the running handler has returned.
 pub(crate) struct Queued {
     pub event: ModEvent,
-    pub caused_by_mod: bool,
+    /// The mod whose handler caused it, if the game did not.
+    pub caused_by: Option<Text>,
+}
+
+/// Each mod has two shares of a step's budget, so that no other mod can spend its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Lane {
+    /// For what the game, its timers and its own calls cause.
+    Own,
+    /// For what other mods cause.
+    Neighbours,
+}
+
+impl Lane {
+    pub const ALL: [Self; 2] = [Self::Own, Self::Neighbours];
+}
+
+/// An event that one mod's budget had no room for, and that it hears in a later step.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Waiting {
+    pub lane: Lane,
+    pub event: ModEvent,
+    pub(crate) chain: Chain,
+}
+
+impl Waiting {
+    /// About what it holds in memory.
+    pub(crate) fn bytes(&self) -> u64 {
+        let held = match &self.event {
+            ModEvent::Spawn { point, .. } => {
+                point.data.as_ref().map_or(0, |data| data.as_str().len())
+            }
+            ModEvent::GraveLooted { taken, .. } => taken.iter().map(Stack::weight).sum(),
+            _ => 0,
+        };
+        256 + held as u64
+    }
 }
 
 impl State {
     pub(crate) fn queue(&mut self, event: ModEvent) {
-        self.queued.push_back(Queued { event, caused_by_mod: self.call.is_some() });
+        let caused_by = self.call.as_ref().map(|call| call.setup.name.clone());
+        self.queued.push_back(Queued { event, caused_by });
     }
 }

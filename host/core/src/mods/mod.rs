@@ -6,12 +6,13 @@ mod api_items;
 mod api_storage;
 mod event;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub use api::{Api, To};
 pub(crate) use event::Queued;
-pub use event::{DeathEvent, GraveEvent, Handler, JoinChoice, ModEvent};
+pub use event::{DeathEvent, GraveEvent, Handler, JoinChoice, Lane, ModEvent, Waiting};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     config::{ModLimits, Permission},
@@ -107,12 +108,33 @@ pub(crate) struct Call {
     pub setup: Arc<ModSetup>,
     pub log_lines: u32,
     pub emits: u32,
+    /// Bytes of logs and emits: so far, and the most that the mod's rate allows this call.
+    pub output: u64,
+    pub output_limit: u64,
+    pub timeout_ms: u32,
 }
 
-/// One command or deadline, and all the events that follow from it.
-#[derive(Default)]
+/// One command or deadline, and all the events that follow from it, in this step or a later one.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Chain {
     pub from_timer: bool,
-    /// How often each mod has spawned each player.
-    pub forced_spawns: FxHashMap<(Text, PlayerId), u32>,
+    /// How often each mod has spawned each player. The chain's waiting events share it.
+    #[serde(skip)]
+    forced_spawns: Option<Arc<Mutex<SpawnCounts>>>,
+}
+
+type SpawnCounts = FxHashMap<(Text, PlayerId), u32>;
+
+impl Chain {
+    #[inline]
+    pub fn new(from_timer: bool) -> Self {
+        Self { from_timer, forced_spawns: None }
+    }
+
+    /// Counts one more, and returns how many that makes.
+    pub fn count_spawn(&mut self, by: Text, player: PlayerId) -> u32 {
+        let counts = self.forced_spawns.get_or_insert_default();
+        let mut counts = counts.lock().unwrap_or_else(PoisonError::into_inner);
+        *counts.entry((by, player)).and_modify(|times| *times += 1).or_insert(1)
+    }
 }

@@ -18,6 +18,14 @@ pub struct Event {
     pub audience: Audience,
 }
 
+impl Event {
+    /// The length of its line, as it is sent and stored.
+    #[doc(hidden)]
+    pub fn written_bytes(&self) -> usize {
+        super::json::written_bytes(self) + 1
+    }
+}
+
 /// Who may be shown an event.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "audience", rename_all = "kebab-case")]
@@ -95,9 +103,14 @@ pub enum EventKind {
         message: String,
         backtrace: String,
     },
-    /// A mod kept failing, and hears nothing more until it is reloaded.
+    /// A mod kept failing, and hears nothing more until `retry_at` or a reload.
     #[non_exhaustive]
-    ModDisabled { r#mod: Text, message: String },
+    ModDisabled {
+        r#mod: Text,
+        message: String,
+        #[serde(default)]
+        retry_at: Option<u64>,
+    },
     /// Something that an operator may have to account for. `lock` is the life whose death it is.
     #[non_exhaustive]
     Audit {

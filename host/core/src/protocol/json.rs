@@ -30,6 +30,23 @@ impl Json {
     }
 }
 
+/// The length of a value as JSON, escapes included.
+pub(crate) fn written_bytes(value: &impl Serialize) -> usize {
+    struct Counter(usize);
+    impl std::io::Write for Counter {
+        fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+            self.0 += bytes.len();
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut counter = Counter(0);
+    serde_json::to_writer(&mut counter, value).map_or(0, |()| counter.0)
+}
+
 fn nests_deeper_than(value: &Value, depth: usize) -> bool {
     let deeper = |child| depth == 0 || nests_deeper_than(child, depth - 1);
     match value {

@@ -17,12 +17,13 @@ pub use code::{Code, Refusal};
 pub use command::{Command, Op};
 pub use event::{Audience, AuditKind, Event, EventKind, FaultReason, GraveInfo, Level, SpawnCause};
 pub use json::Json;
+pub(crate) use json::written_bytes;
 pub use order::{ItemOrder, OrderCause, Short, Shorts};
 pub use parse::{BadCommand, MAX_LINE_BYTES};
 pub(crate) use reply::TaggedAnswer;
 pub use reply::{
-    Account, Answer, Blocked, Ignored, LeftOut, LockInfo, ModInfo, ModState, PlayerInfo, Reply,
-    Step, Usage, WorldRules,
+    Account, Answer, Blocked, Ignored, LeftOut, LockInfo, ModInfo, ModState, Pause, PlayerInfo,
+    Reply, Step, Usage, WorldRules,
 };
 pub use text::Text;
 pub use values::{Equipment, GraveKind, MAX_QUANTITY, PlayerState, Spawn, Stack, Stacks, Vec3};

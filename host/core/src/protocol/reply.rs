@@ -16,6 +16,19 @@ pub struct Step {
     pub events: Vec<Event>,
     /// The command's reply. None if no command ran.
     pub reply: Option<Reply>,
+    /// Where the wall clock made work wait, which a replay must repeat.
+    #[doc(hidden)]
+    pub pauses: Vec<Pause>,
+}
+
+/// After the step's `call`th call, the mod's time was up. It had taken `ms`, or with 0, the game had
+/// asked for that call, and the mod need not rest.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Pause {
+    pub call: u32,
+    pub ms: u32,
 }
 
 impl Step {
@@ -211,7 +224,7 @@ names! {
     ModState {
         /// It does.
         Running = "running",
-        /// It kept failing, and waits for a reload.
+        /// It kept failing, and waits to be tried again or reloaded.
         Disabled = "disabled",
     }
 }
@@ -331,6 +344,9 @@ pub struct ModInfo {
     pub storage: Usage,
     /// Timers that are set.
     pub timers: Usage,
+    /// Events that wait for a later step.
+    #[serde(default)]
+    pub waiting: u64,
 }
 
 /// Use against a limit.

@@ -112,6 +112,11 @@ impl Stack {
         Self { slot: Some(slot.into()), ..self }
     }
 
+    /// About its length as JSON.
+    pub(crate) fn weight(&self) -> usize {
+        40 + self.item.len() + self.data.as_ref().map_or(0, |data| data.as_str().len())
+    }
+
     pub(crate) fn same_kind(&self, other: &Self) -> bool {
         self.item == other.item && self.data == other.data
     }

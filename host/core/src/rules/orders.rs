@@ -7,7 +7,7 @@ use crate::{
     mods::{Destination, Loss},
     protocol::{
         Audience, AuditKind, EventKind, ItemOrder, MAX_LINE_BYTES, OrderCause, Refusal, Stack,
-        Stacks, Text, refuse,
+        Stacks, Text, refuse, written_bytes,
     },
     state::{Grave, GraveId, Order, PlayerId, Row, State},
 };
@@ -19,8 +19,7 @@ const MAX_ORDER_BYTES: usize = MAX_LINE_BYTES - (4 << 10);
 pub(super) fn keep_what_fits(stacks: &mut Vec<Stack>) -> usize {
     let (count, mut room) = (stacks.len(), MAX_ORDER_BYTES);
     stacks.retain(|stack| {
-        let bytes = serde_json::to_vec(stack).map_or(0, |text| text.len() + 1);
-        room.checked_sub(bytes).map(|left| room = left).is_some()
+        room.checked_sub(written_bytes(stack) + 1).map(|left| room = left).is_some()
     });
     count - stacks.len()
 }

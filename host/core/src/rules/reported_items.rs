@@ -76,7 +76,9 @@ impl State {
             left_out
         };
         if !left_out.is_empty() {
-            self.account_for(&report.player, victim.number, &left_out);
+            let reported =
+                placed(inventory, equipment).map(|(_, all)| all.map_or(0, |all| all.len()));
+            self.account_for(&report.player, victim.number, &left_out, reported.iter().sum());
         }
         Adoption { left_out, stale_revision }
     }
@@ -98,7 +100,11 @@ impl State {
                     Err(refusal) => unusable.push(left_out(field, place, stack, &refusal.message)),
                 }
             }
-            (stacks.is_empty() || !usable.is_empty() || self.game_keeps_items()).then_some(usable)
+            let is_hopeless = !stacks.is_empty() && usable.is_empty() && !self.game_keeps_items();
+            if let Some(last) = unusable.last_mut().filter(|_| is_hopeless) {
+                last.reason += &format!("; using the last known `{field}`");
+            }
+            (!is_hopeless).then_some(usable)
         });
         let mut carried = self.belongings(id);
         if let Some(stacks) = inventory {
@@ -129,7 +135,7 @@ impl State {
         self.check_gift(&stack.item, new_ids)
     }
 
-    fn account_for(&mut self, key: &Text, life: u64, left_out: &[LeftOut]) {
+    fn account_for(&mut self, key: &Text, life: u64, left_out: &[LeftOut], reported: usize) {
         let name = |LeftOut { place, item, quantity, reason }: &LeftOut| match quantity {
             0 => format!("`{item}` at `{place}`: {reason}"),
             _ => format!("{quantity} of `{item}` at `{place}`: {reason}"),
@@ -138,9 +144,10 @@ impl State {
         if let Some(more @ 1..) = left_out.len().checked_sub(NAMED_IN_AUDIT) {
             names.push(format!("{more} more, which the reply names"));
         }
-        let fate = if self.game_keeps_items() { "stay with them" } else { "are left out" };
+        let fate = if self.game_keeps_items() { "leaving them" } else { "leaving out" };
         let (count, names) = (left_out.len(), names.join(" | "));
-        let message = format!("`{key}` died with bad items, and {count} stacks {fate} ({names})");
+        let message =
+            format!("`{key}` died with bad items ({names}); {fate} {count} of {reported} stacks");
         self.warn(message.clone());
         self.audit(AuditKind::ItemsLeftOut, key.clone(), life, message);
     }

@@ -6,7 +6,8 @@ use std::collections::BTreeSet;
 use super::{Clock, Decision, GraveId, Player, PlayerId, Row, State, Vitals};
 use crate::{
     config::Inventories,
-    protocol::{EventKind, LockInfo, Text, Vec3},
+    mods::Lane,
+    protocol::{Event, EventKind, LockInfo, Text, Vec3},
 };
 
 pub(crate) struct Journal {
@@ -45,6 +46,7 @@ enum Key {
     Totals(Text),
     Storage(Text, Text),
     Timer(Text, Text),
+    Waiting(Text, u64),
     Counter(Text),
     Retry(Text),
 }
@@ -60,6 +62,7 @@ impl Key {
             Row::Totals(item, _) => Self::Totals(item.clone()),
             Row::Storage(owner, key, _) => Self::Storage(owner.clone(), key.clone()),
             Row::Timer(owner, name, _) => Self::Timer(owner.clone(), name.clone()),
+            Row::Waiting(owner, order, _) => Self::Waiting(owner.clone(), *order),
             Row::Counter(name, _) => Self::Counter(name.clone()),
             Row::Retry(key, _) => Self::Retry(key.clone()),
             Row::ChosenLoss(_) | Row::Roster(_) => return None,
@@ -132,6 +135,17 @@ impl State {
         self.items_touched.truncate(mark.items_touched);
     }
 
+    /// The bytes that the game will be sent for what has happened since `mark`.
+    #[inline]
+    pub(crate) fn output_since(&self, mark: Mark) -> usize {
+        let events = self.events[mark.events..].iter().map(Event::written_bytes);
+        // Each will be sent all that they carry. That is estimated, since it may be megabytes.
+        let touched = self.items_touched[mark.items_touched..].chunk_by(|a, b| a == b);
+        let carried = touched.filter_map(|same| self.tables.belongings.get(&same[0]));
+        let stacks = carried.flat_map(|all| all.carried()).map(|(_, stack)| stack.weight());
+        events.chain(stacks).sum()
+    }
+
     fn undo_to(&mut self, length: usize) {
         for row in self.journal.undo.drain(length..).rev() {
             self.tables.swap(row, &self.config);
@@ -181,6 +195,7 @@ impl State {
         for (owner, data) in &tables.mods {
             keys.extend(data.storage.keys().map(|key| Key::Storage(owner.clone(), key.clone())));
             keys.extend(data.timers.keys().map(|name| Key::Timer(owner.clone(), name.clone())));
+            keys.extend(data.waiting().map(|order| Key::Waiting(owner.clone(), order)));
         }
         keys.sort_unstable();
         self.changes(keys)
@@ -231,6 +246,11 @@ impl State {
             Key::Timer(owner, name) => {
                 let timer = tables.mods.get(&owner).and_then(|data| data.timers.get(&name));
                 Row::Timer(owner, name, timer.cloned())
+            }
+            Key::Waiting(owner, order) => {
+                let in_lane = |lane| tables.mods.get(&owner)?.backlog(lane).events.get(&order);
+                let waiting = Lane::ALL.into_iter().find_map(in_lane).cloned();
+                Row::Waiting(owner, order, waiting)
             }
             Key::Counter(name) => Row::Counter(name.clone(), tables.counters.get(&name).copied()),
             Key::Retry(key) => Row::Retry(key.clone(), tables.retries.get(&key).cloned()),

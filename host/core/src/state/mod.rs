@@ -27,7 +27,7 @@ pub(crate) use tables::{Due, Tables};
 
 use crate::{
     config::{Config, Inventories},
-    mods::{Call, Chain, Queued},
+    mods::{Call, Chain, Handler, Queued},
     protocol::{Audience, AuditKind, Event, EventKind, Level, MAX_QUANTITY, Stack, Text},
     rules::Dying,
 };
@@ -40,6 +40,7 @@ pub struct Clock {
     pub last_player: u64,
     pub last_life: u64,
     pub last_grave: u64,
+    /// Orders timers and waiting events.
     pub last_timer: u64,
 }
 
@@ -161,6 +162,9 @@ impl State {
                     && (order.cause.adds() || order.grave.is_none_or(is_pending))
             }
             Row::Timer(_, _, Some(timer)) => timer.order <= clock.last_timer,
+            Row::Waiting(_, order, Some(waiting)) => {
+                *order <= clock.last_timer && waiting.event.handler() != Handler::Start
+            }
             _ => true,
         };
         if !fits {

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::{item_records::*, players::Players, records::*};
 use crate::{
     config::Config,
-    mods::{Loss, ModSetup},
+    mods::{Lane, Loss, ModSetup, Waiting},
     protocol::{GraveKind, Text},
 };
 
@@ -35,6 +35,8 @@ pub enum Row {
     Storage(Text, Text, Option<Text>),
     /// By mod and name.
     Timer(Text, Text, Option<Timer>),
+    /// By mod and the order in which they came.
+    Waiting(Text, u64, Option<Box<Waiting>>),
     /// How far a random stream, a round of spawn points or a key's order numbers have got.
     Counter(Text, Option<u64>),
     Retry(Text, Option<Retry>),
@@ -56,6 +58,14 @@ pub(crate) struct ModData {
     pub timers: BTreeMap<Text, Timer>,
     /// Timer names by due time and order.
     pub agenda: BTreeMap<(u64, u64), Text>,
+    pub bytes: u64,
+    backlogs: [Backlog; 2],
+}
+
+/// The events that wait in one lane, oldest first.
+#[derive(Default)]
+pub(crate) struct Backlog {
+    pub events: BTreeMap<u64, Box<Waiting>>,
     pub bytes: u64,
 }
 
@@ -149,6 +159,10 @@ impl Tables {
                 let old = self.mods.entry(owner.clone()).or_default().swap_timer(&name, new);
                 Row::Timer(owner, name, old)
             }
+            Row::Waiting(owner, order, new) => {
+                let old = self.mods.entry(owner.clone()).or_default().swap_waiting(order, new);
+                Row::Waiting(owner, order, old)
+            }
             Row::Counter(name, new) => {
                 Row::Counter(name.clone(), put(&mut self.counters, &name, new))
             }
@@ -215,6 +229,27 @@ impl Tables {
 }
 
 impl ModData {
+    #[inline]
+    pub fn backlog(&self, lane: Lane) -> &Backlog {
+        &self.backlogs[lane as usize]
+    }
+
+    pub fn waiting(&self) -> impl Iterator<Item = u64> {
+        self.backlogs.iter().flat_map(|backlog| backlog.events.keys().copied())
+    }
+
+    fn swap_waiting(&mut self, order: u64, new: Option<Box<Waiting>>) -> Option<Box<Waiting>> {
+        let old = self.backlogs.iter_mut().find_map(|backlog| {
+            backlog.events.remove(&order).inspect(|old| backlog.bytes -= old.bytes())
+        });
+        if let Some(new) = new {
+            let backlog = &mut self.backlogs[new.lane as usize];
+            backlog.bytes += new.bytes();
+            backlog.events.insert(order, new);
+        }
+        old
+    }
+
     fn swap_value(&mut self, key: &Text, new: Option<Text>) -> Option<Text> {
         let bytes =
             |value: &Option<Text>| value.as_ref().map_or(0, |v| (key.len() + v.len()) as u64);

@@ -90,6 +90,9 @@ pub(super) struct Entry {
     /// The step ran, and the write failure that follows undid it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub undone: bool,
+    /// Where the wall clock made a mod's work wait for a later step.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pauses: Vec<bardo::Pause>,
     /// The step's events and reply, as the protocol sends them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub output: Vec<Box<RawValue>>,

@@ -203,6 +203,10 @@ impl Run {
         let follows = report.first_difference.is_some() && !entry.undone;
         let (mut whole, mut asker) = (Step::default(), None);
         self.use_differs |= stage.plan_faults(&entry.output, cast, additions);
+        // Other mods make other calls, and the pauses count those.
+        if !cast.is_changed() {
+            stage.world.plan_pauses(entry.pauses.clone());
+        }
         match entry.kind {
             Kind::Command => {
                 let text = entry.command.as_deref().map_or("", RawValue::get);

@@ -2,7 +2,7 @@
 
 use bardo::{BadCommand, Code, Config, Event, EventKind, Refusal, SimulatedDisk, Step, World};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::value::RawValue;
+use serde_json::{Value, json, value::RawValue};
 
 use super::{
     additions::Additions,
@@ -12,6 +12,15 @@ use super::{
 
 /// Fuel still bounds every call. A replay must not time out just because this machine is busy.
 const MIN_TIMEOUT_MS: u32 = 30_000;
+
+/// A recorded config has every key of its day. Those that came later are set to change nothing.
+fn as_it_ran(recorded: Value) -> Value {
+    let mut config = json!({
+        "mod_limits": {"fade_ms": 0, "retry_ms": 0, "output_bytes": 1_000_000_000_000_u64},
+    });
+    bardo::internal::decode::merge(&mut config, recorded);
+    config
+}
 
 pub(super) struct Stage {
     pub world: World,
@@ -28,7 +37,7 @@ impl Stage {
         needs_disk: bool,
     ) -> Result<Self, String> {
         let mut config =
-            Config::from_json(start.config, "its config").map_err(|e| e.to_string())?;
+            Config::from_json(as_it_ran(start.config), "its config").map_err(|e| e.to_string())?;
         cast.admit(&mut config);
         crate::host::relax_timeouts(&mut config, MIN_TIMEOUT_MS);
         let snapshot = match (start.state, previous.filter(|_| start.continues)) {

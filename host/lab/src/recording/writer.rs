@@ -92,7 +92,7 @@ impl Writer {
                 let events = step.events.iter().map(to_raw_value);
                 let output = events.chain(step.reply.iter().map(to_raw_value));
                 let output = output.collect::<Result<_, _>>()?;
-                let entry = Entry { undone, output, ..self.describe(cause)? };
+                let entry = Entry { undone, output, pauses: step.pauses, ..self.describe(cause)? };
                 write_line(&mut self.file, &entry)?;
             }
             Message::Close(_) => {

@@ -23,7 +23,7 @@ const EVENTS: [(&str, &str); 14] = [
     ("emitted", "mod name data"),
     ("log", "mod level message"),
     ("mod-fault", "mod reason handler call message backtrace"),
-    ("mod-disabled", "mod message"),
+    ("mod-disabled", "mod message retry_at"),
     ("audit", "name message player lock error"),
 ];
 
