@@ -1,4 +1,4 @@
-//! Lists the files under embedded/, which `bardo new` and `bardo build` write out.
+//! Lists the files under embedded/, which `bardo new`, `build` and `luanti` write out.
 
 use std::fmt::Write;
 use std::path::Path;

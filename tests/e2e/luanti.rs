@@ -1,1 +1,10 @@
+//! Real Luanti servers and clients, offline and on loopback. `.ci/luanti install` gets them.
 
+mod command;
+mod conservation;
+mod long;
+mod neighbours;
+mod outages;
+mod play;
+mod programs;
+mod rig;

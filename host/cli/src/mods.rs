@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use bardo::{Gamemode, Manifest, Package, Runtime};
+use bardo::{Config, Gamemode, Manifest, Package, Runtime, config::ModConfig};
 
 use crate::{
     author, cache,
@@ -33,6 +33,8 @@ pub struct Loader {
     paths: BTreeMap<String, PathBuf>,
     /// The names that the config gives a `path`. No other file may take one, with its permissions.
     listed: BTreeMap<String, PathBuf>,
+    /// The digests that the config pins, by name.
+    pins: BTreeMap<String, String>,
 }
 
 impl Loader {
@@ -47,13 +49,16 @@ impl Loader {
             role,
             paths: BTreeMap::new(),
             listed: BTreeMap::new(),
+            pins: BTreeMap::new(),
         })
     }
 
     pub fn load(&mut self, path: &Path, name: Option<&str>) -> Result<Gamemode> {
-        let package = self.read(path)?;
         let listed_as = self.listed.iter().find(|(_, listed)| is_same_file(listed, path));
-        let name = name.or(listed_as.map(|(name, _)| name.as_str())).unwrap_or(package.name());
+        let known_as = name.or(listed_as.map(|(name, _)| name.as_str()));
+        let pin = known_as.and_then(|name| self.pins.get(name));
+        let package = self.read(path, pin.map(String::as_str))?;
+        let name = known_as.unwrap_or(package.name());
         if let Some(listed) = self.listed.get(name).filter(|listed| !is_same_file(listed, path)) {
             bail!(
                 "{}: the config keeps the name `{name}` for {}; give this file a `[[mods]]` entry",
@@ -61,7 +66,13 @@ impl Loader {
                 listed.display()
             );
         }
+        if let Some(pin) = self.pins.get(name).filter(|_| known_as.is_none()) {
+            package.check_pin(pin)?;
+        }
         let gamemode = self.runtime.compile(&package)?.named(name);
+        for warning in gamemode.warnings() {
+            eprintln!("warning: {} {}", safe(&quoted(path)), safe(warning));
+        }
         self.paths.insert(gamemode.name().into(), path.into());
         Ok(gamemode)
     }
@@ -74,6 +85,12 @@ impl Loader {
     pub fn list(&mut self, name: &str, path: PathBuf) {
         self.listed.insert(name.into(), path.clone());
         self.paths.insert(name.into(), path);
+    }
+
+    /// From now on, a mod that does not match its pin in `config` is neither parsed nor compiled.
+    pub fn pin(&mut self, config: &Config) {
+        let pin = |entry: &ModConfig| Some((entry.name.to_string(), entry.sha256.clone()?));
+        self.pins = config.mods.iter().filter_map(pin).collect();
     }
 
     pub fn names(&self) -> Vec<&str> {
@@ -89,18 +106,20 @@ impl Loader {
         self.paths.get(name).map(PathBuf::as_path)
     }
 
-    fn read(&self, path: &Path) -> Result<Package> {
-        if path.join(Manifest::FILE_NAME).is_file() {
-            if self.role == Role::Author {
-                author::ensure_built(path)?;
-            } else if path.join(Package::BUILT_PATH).exists() && author::is_stale(path)? {
-                let folder = safe(&quoted(path));
-                eprintln!(
-                    "warning: {folder} has changed since it was built; run `bardo build {folder}`"
-                );
-            }
+    fn read(&self, path: &Path, pin: Option<&str>) -> Result<Package> {
+        let is_folder = path.join(Manifest::FILE_NAME).is_file();
+        if is_folder && self.role == Role::Author {
+            author::ensure_built(path)?;
         }
-        Ok(Package::read(path)?)
+        let package = Package::read_pinned(path, pin)?;
+        let is_built = is_folder && path.join(Package::BUILT_PATH).exists();
+        if is_built && self.role == Role::Host && author::is_stale(path)? {
+            let folder = safe(&quoted(path));
+            eprintln!(
+                "warning: {folder} has changed since it was built; run `bardo build {folder}`"
+            );
+        }
+        Ok(package)
     }
 }
 

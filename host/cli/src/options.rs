@@ -1,16 +1,19 @@
 //! The flags that describe a world, and the config that they add up to.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use bardo::{Config, Gamemode, Permission, Preset, internal::decode};
+use bardo::{
+    Config, Gamemode, Permission, Preset,
+    internal::{decode, read_text},
+};
 use bardo_lab::{Setup, recording::Recorder, scenario::Scenario};
 use serde_json::{Value, json};
 
-use crate::mods::{COMPILE_SECONDS, Loader, Role, is_same_file};
+use crate::{
+    mods::{COMPILE_SECONDS, Loader, Role, is_same_file},
+    terminal::{quoted, safe},
+};
 
 /// The config that a gamemode's folder suggests for trying it.
 const SUGGESTED_CONFIG: &str = "bardo.toml";
@@ -63,15 +66,37 @@ impl WorldOptions {
         }
     }
 
+    /// Tells a host of each mod folder's own `bardo.toml`, if no config is named in its place.
+    pub fn warn_of_ignored_configs(&self, mods: &[PathBuf]) {
+        let suggested = mods.iter().map(|folder| folder.join(SUGGESTED_CONFIG));
+        for path in suggested.filter(|path| self.config.is_none() && path.is_file()) {
+            let path = safe(&quoted(&path));
+            tracing::warn!(
+                "{path} is ignored, since a config can grant permissions; \
+                 read it, and pass `--config {path}` to use it"
+            );
+        }
+    }
+
     /// Compiles the config's mods, then `mods`.
     pub fn plan(&self, mods: &[PathBuf], role: Role) -> Result<Plan> {
         self.plan_with(Loader::new(self.compile_seconds, role)?, mods)
     }
 
     /// The same, sharing compiled code with every clone of `loader`.
-    pub fn plan_with(&self, mut loader: Loader, mods: &[PathBuf]) -> Result<Plan> {
+    pub fn plan_with(&self, loader: Loader, mods: &[PathBuf]) -> Result<Plan> {
+        self.plan_under(self.read_config()?, loader, mods)
+    }
+
+    /// The same, with a config that has been read already, and the keys that it was read from.
+    pub fn plan_under(
+        &self,
+        (mut config, mut keys): (Config, Value),
+        mut loader: Loader,
+        mods: &[PathBuf],
+    ) -> Result<Plan> {
         let role = loader.role();
-        let (mut config, mut keys) = self.read_config()?;
+        loader.pin(&config);
         if let Some(preset) = self.preset {
             keys["preset"] = json!(preset);
         }
@@ -101,19 +126,25 @@ impl WorldOptions {
         let is_shared = self.db.as_ref().is_some_and(|db| is_same_file(db, path));
         ensure!(!is_shared, "--db and --record name the same file; give each its own");
         let warn = |error: bardo::FileError| {
-            eprintln!("warning: {}", crate::terminal::safe(&error.to_string()));
+            eprintln!("warning: {}", safe(&error.to_string()));
         };
         let start = if self.db.is_some() { Recorder::resume } else { Recorder::create };
         Ok(Some(start(path, warn)?))
     }
 
+    /// The config file's name and text.
+    pub fn config_text(&self) -> Result<Option<(String, String)>> {
+        let Some(path) = &self.config else { return Ok(None) };
+        let file = path.display().to_string();
+        let text =
+            read_text(path).with_context(|| format!("{file}: cannot be read as UTF-8 text"))?;
+        Ok(Some((file, text)))
+    }
+
     fn read_config(&self) -> Result<(Config, Value)> {
-        let Some(path) = &self.config else {
+        let Some((file, text)) = self.config_text()? else {
             return Ok((Config::preset(self.preset.unwrap_or(Preset::Arena)), json!({})));
         };
-        let file = path.display().to_string();
-        let text = fs::read_to_string(path)
-            .with_context(|| format!("{file}: cannot be read as UTF-8 text"))?;
         Ok((Config::from_toml(&text, &file, self.preset)?, decode::from_toml(&text, &file, Ok)?))
     }
 }
@@ -123,7 +154,7 @@ impl Plan {
         for entry in self.config.mods.iter().filter(|entry| !entry.on_demand) {
             // Its `deny` or its pin would silently apply to nothing.
             if self.gamemodes.iter().all(|gamemode| entry.name != gamemode.name()) {
-                let name = crate::terminal::safe(&entry.name);
+                let name = safe(&entry.name);
                 eprintln!(
                     "note: the config has a mod named `{name}`, but none of that name is loaded"
                 );

@@ -55,6 +55,9 @@ pub struct Args {
 
 pub fn run(args: &Args, json: bool) -> Result<Verdict> {
     start_logging(json);
+    if args.worlds.is_none() {
+        args.world.warn_of_ignored_configs(&args.mods);
+    }
     let Some(address) = args.listen else {
         let plan = args.world.plan(&args.mods, Role::Host)?;
         stdio::serve(builder(&plan.setup(), args.clock), args.clock, plan.loader)?;
@@ -127,7 +130,8 @@ pub fn builder(setup: &Setup, clock: ClockKind) -> WorldBuilder {
     if clock == ClockKind::Manual && setup.database.is_none() {
         return setup.builder();
     }
-    setup.builder().id(format!("{:016x}", RandomState::new().hash_one(0)))
+    let builder = setup.builder().id(format!("{:016x}", RandomState::new().hash_one(0)));
+    if clock == ClockKind::Real { builder.real_time() } else { builder }
 }
 
 pub fn start_logging(json: bool) {

@@ -1,4 +1,5 @@
-//! The SDKs, the WIT and the templates, which travel inside the binary: Bardo is on no registry.
+//! The SDKs, the WIT, the templates and the Luanti adapter, which travel inside the binary: Bardo
+//! is on no registry.
 
 use std::fs;
 use std::path::Path;

@@ -4,7 +4,7 @@
 //! [`is_stale`].
 
 mod build;
-mod embedded;
+pub mod embedded;
 mod languages;
 mod new;
 mod project;
