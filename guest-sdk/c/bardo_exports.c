@@ -37,6 +37,12 @@ void *bardo_scratch(size_t size) {
   return block->bytes;
 }
 
+bool bardo_is_scratch(const void *start) {
+  const scratch_block *block = newest_block;
+  while (block && block->bytes != start) block = block->older;
+  return block != NULL;
+}
+
 // The host asks here for the memory of every string and list that it passes in.
 __attribute__((export_name("cabi_realloc"))) void *cabi_realloc(void *old, size_t old_size,
                                                                 size_t align, size_t size) {
@@ -47,6 +53,7 @@ __attribute__((export_name("cabi_realloc"))) void *cabi_realloc(void *old, size_
 
 static void end_call(void) {
   (void)fflush(stdout);
+  bardo_json_end_call();
   while (newest_block) {
     scratch_block *block = newest_block;
     newest_block = block->older;

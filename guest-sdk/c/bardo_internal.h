@@ -10,6 +10,10 @@ typedef gamemode_string_t wire_text;
 
 // Memory that lasts until the handler returns. It is zeroed, and has one more zero at its end.
 void *bardo_scratch(size_t size);
+// Whether this is the start of such memory.
+bool bardo_is_scratch(const void *start);
+// Forgets where `bardo_json_item` last was, since that memory is about to be freed.
+void bardo_json_end_call(void);
 
 // The host writes into scratch memory, so its text already ends in a NUL.
 static inline const char *from_text(wire_text text) { return (const char *)text.ptr; }

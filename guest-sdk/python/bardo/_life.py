@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -216,6 +217,11 @@ def _restore_life(fields: dict[str, Any]) -> Any:
 
 _ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=_store_life)
 _DECODER = json.JSONDecoder(object_hook=_restore_life)
+# What a key that was a number, a bool or None becomes. Looking is far cheaper than a walk.
+_DOUBTFUL_KEY = re.compile(r'"(?:[-0-9][-+.0-9e]*|true|false|null)":')
+# Made once: `dict | list` costs fuel each time.
+_SEQUENCES = (list, tuple)
+_CONTAINERS = (dict, *_SEQUENCES)
 
 
 def _check_keys(value: object) -> None:
@@ -225,9 +231,9 @@ def _check_keys(value: object) -> None:
             if not isinstance(key, str):
                 raise TypeError(f"a key in JSON must be a str, not {key!r}; use str(key)")
         value = list(value.values())
-    if isinstance(value, list | tuple):
+    if isinstance(value, _SEQUENCES):
         for item in value:
-            if isinstance(item, dict | list | tuple):
+            if isinstance(item, _CONTAINERS):
                 _check_keys(item)
 
 
@@ -235,7 +241,8 @@ def to_json(value: Any) -> str | None:
     if value is None:
         return None
     text = _ENCODER.encode(value)
-    _check_keys(value)
+    if _DOUBTFUL_KEY.search(text):
+        _check_keys(value)
     return text
 
 

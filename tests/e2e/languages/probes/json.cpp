@@ -6,6 +6,24 @@
 
 static std::string text(const char *json) { return bardo_json_text(json, "fallback"); }
 
+// Reading this from its start for each item would take far more than a call's fuel.
+static void walk_a_long_list() {
+  std::string own = "[[0]";
+  for (int i = 1; i < 2000; i++) own += ",[" + std::to_string(i) + "]";
+  own += "]";
+  const auto number = [](const char *list, size_t index) {
+    return bardo_json_number(bardo_json_item(bardo_json_item(list, index), 0), -1);
+  };
+  const char *list = bardo_format("%s", own.c_str());
+  for (size_t i = 0; i < 2000; i++) assert(number(list, i) == static_cast<double>(i));
+  assert(number(list, 2000) == -1 && number(list, 20) == 20);
+
+  // The same address, with the first two items made into one.
+  assert(number(own.c_str(), 30) == 30);
+  own.replace(0, 8, "[[0,  1]");
+  assert(number(own.c_str(), 30) == 31);
+}
+
 static void game_event(const char *, const bardo_life *, const char *) {
   const char *json = R"( { "a\"" : {"b": "}],:"} , "b" : [ -1.5e1 , [2, 3], true, "x" ] } )";
   const char *list = bardo_json_field(json, "b");
@@ -23,6 +41,7 @@ static void game_event(const char *, const bardo_life *, const char *) {
   for (const char *cut : {"\"", "\"a\\", "{\"a", "{\"a\":", "[\"", ""}) {
     assert(text(cut) == "fallback" && !bardo_json_field(cut, "b") && !bardo_json_item(cut, 1));
   }
+  walk_a_long_list();
   bardo_emit("checked", nullptr, BARDO_TO_SERVER);
 }
 

@@ -80,12 +80,34 @@ const char *bardo_json_field(const char *json, const char *name) {
   return NULL;
 }
 
+// Where the last item was found, so that a loop over a long list reads it once. Short lists leave
+// it alone, so they can be read inside that loop.
+static struct {
+  const char *list, *at;
+  size_t index;
+  bool is_constant;  // The author's own text may change between two calls.
+} bookmark;
+enum { SHORT_LIST = 16 };
+
+void bardo_json_end_call(void) { bookmark.list = NULL; }
+
 const char *bardo_json_item(const char *json, size_t index) {
   const char *at = skip_space(json ? json : "");
   if (*at != '[') return NULL;
-  for (; index > 0; index--) {
+  size_t reached = 0;
+  if (json == bookmark.list && bookmark.is_constant && index >= bookmark.index) {
+    at = bookmark.at;
+    reached = bookmark.index;
+  }
+  for (; reached < index; reached++) {
     at = value_end(at + 1);
     if (*at != ',') return NULL;
+  }
+  if (index >= SHORT_LIST) {
+    if (json != bookmark.list) bookmark.is_constant = bardo_is_scratch(json);
+    bookmark.list = json;
+    bookmark.at = at;
+    bookmark.index = index;
   }
   return copy_value(at + 1);
 }

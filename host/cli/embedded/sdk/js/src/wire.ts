@@ -75,10 +75,11 @@ function refuseLossy(_key: string, value: unknown): unknown {
 
 export function toJson(value: unknown): Wire.Text {
   if (value === undefined) return null;
-  return (
-    JSON.stringify(value, refuseLossy) ??
-    mustBe("data", "something that JSON can hold", typeof value)
-  );
+  const text =
+    JSON.stringify(value) ?? mustBe("data", "something that JSON can hold", typeof value);
+  // A replacer costs several times the fuel, so it runs only where it could find something.
+  if (text.includes("null") || text.includes("{}")) JSON.stringify(value, refuseLossy);
+  return text;
 }
 
 /** An object of just `player` and `number` is a life. */
