@@ -125,3 +125,25 @@ fn the_console_keeps_what_is_shown_to_all_until_it_ends() {
     assert_eq!((length("hud"), length("chat"), &screen["is_hud_cut"]), (8, 5, &json!(true)));
     assert_eq!(screen["hud"][7]["text"], "39");
 }
+
+#[test]
+fn the_terminal_follows_an_order_its_grave_and_an_early_respawn() {
+    let config = "preset = 'rpg'\ninventories = 'game'\nrespawn.trigger = 'request'";
+    let stack = |item: &str| json!({"item": item, "quantity": 10});
+    let inventory = ["a", "b", "c", "d", "e", "f"].map(stack);
+    let commands = [
+        json!({"op": "death", "player": "ann", "position": [1, 2, 3], "inventory": inventory}),
+        json!({"op": "respawn", "player": "ann"}),
+        json!({"op": "saved", "player": "ann", "order": 1}),
+        json!({"op": "tick", "at": 11000}),
+    ];
+    let mut lines = feed(config, &commands);
+    lines.retain(|line| line != "ann died");
+    let expected = [
+        "order 1 for ann (death): remove 7 a, 10 b, 10 c, 10 d, and 2 more",
+        "ann's grave gravestone_1 at (1, 2, 3) waits for the game to save",
+        "ann's grave gravestone_1 is saved, and holds 6 stacks",
+        "ann may respawn",
+    ];
+    assert_eq!(lines, expected);
+}

@@ -5,7 +5,8 @@ mod shown;
 use std::collections::HashMap;
 
 use bardo::{
-    Audience, Event, EventKind, GraveInfo, SpawnCause, Text, Vec3, internal::decode::brief,
+    Audience, Event, EventKind, GraveInfo, ItemOrder, SpawnCause, Text, Vec3,
+    internal::decode::brief,
 };
 pub use shown::{HudLine, Scoreboard, Shown};
 
@@ -21,6 +22,16 @@ pub struct Feed {
 fn place(Vec3 { x, y, z }: Vec3) -> String {
     let short = |value: f64| (value * 10.0).round() / 10.0 + 0.0;
     format!("({}, {}, {})", short(x), short(y), short(z))
+}
+
+fn describe_order(ItemOrder { player, order, cause, remove, add, .. }: &ItemOrder) -> String {
+    const MAX_NAMED: usize = 4;
+    let stacks: Vec<_> = remove.iter().chain(add).flat_map(|stacks| stacks.iter()).collect();
+    let named = stacks.iter().take(MAX_NAMED).map(|s| format!("{} {}", s.quantity, s.item));
+    let more = (stacks.len() > MAX_NAMED).then(|| format!("and {} more", stacks.len() - MAX_NAMED));
+    let items = Vec::from_iter(named.chain(more)).join(", ");
+    let verb = if add.is_some() { "add" } else { "remove" };
+    format!("order {order} for {player} ({cause}): {verb} {items}")
 }
 
 /// What a player is shown, and its text.
@@ -85,6 +96,8 @@ impl Feed {
                 };
                 format!("{player} {verb} at {}{}", place(point.position), wait.unwrap_or_default())
             }
+            EventKind::RespawnReady { player, .. } => format!("{player} may respawn"),
+            EventKind::ItemOrder(order) => describe_order(order),
             EventKind::TeamChanged { player, team, .. } => {
                 format!("{player} is now on {}", team.as_deref().unwrap_or("no team"))
             }
@@ -93,12 +106,14 @@ impl Feed {
             }
             EventKind::Grave(grave) => self.describe_grave(grave)?,
             EventKind::GraveRemoved(GraveInfo { grave, kind, owner, expires_at, .. }) => {
-                self.graves.remove(grave);
-                let expired = expires_at.is_some_and(|at| at <= event.at);
-                format!(
-                    "{owner}'s {kind} {grave} {}",
-                    if expired { "is gone" } else { "was emptied" }
-                )
+                let fate = if self.graves.remove(grave).is_some_and(|before| before.pending) {
+                    "is gone: the game removed none of its items"
+                } else if expires_at.is_some_and(|at| at <= event.at) {
+                    "is gone"
+                } else {
+                    "was emptied"
+                };
+                format!("{owner}'s {kind} {grave} {fate}")
             }
             EventKind::Emitted { r#mod: source, name, data, .. } => {
                 let to = match &event.audience {
@@ -129,7 +144,14 @@ impl Feed {
         let GraveInfo { grave, kind, owner, position, count: stacks, .. } = now;
         let held = count(*stacks, "stack");
         match self.graves.insert(grave.clone(), now.clone()) {
+            None if now.pending => Some(format!(
+                "{owner}'s {kind} {grave} at {} waits for the game to save",
+                place(*position)
+            )),
             None => Some(format!("{owner}'s {kind} {grave} holds {held} at {}", place(*position))),
+            Some(before) if before.pending && !now.pending => {
+                Some(format!("{owner}'s {kind} {grave} is saved, and holds {held}"))
+            }
             Some(before) if before.kind != *kind => {
                 Some(format!("{owner}'s {grave} is now a public pile"))
             }

@@ -86,6 +86,8 @@ impl Board {
         let terrain = json!({
             "preset": config.preset,
             "trigger": config.respawn.trigger,
+            "up": config.up,
+            "inventories": config.inventories,
             "zones": config.zones,
             "spawns": spawns.collect::<Vec<_>>(),
         });

@@ -61,8 +61,17 @@ function showSignIn(isNeeded) {
   byId("panels").hidden = isNeeded;
 }
 
+/** The page draws x and z as the ground, which zones already are. @param {View} view */
+function turnYUp({ terrain, players, graves, deaths }) {
+  if (terrain.up !== "z") return;
+  const parties = deaths.flatMap(({ victim, killer }) => (killer ? [victim, killer] : [victim]));
+  for (const { position } of [...terrain.spawns, ...players, ...graves, ...parties])
+    [position[1], position[2]] = [position[2], position[1]];
+}
+
 /** @param {View} view */
 function showView(view) {
+  turnYUp(view);
   shown.seq = Math.max(shown.seq, view.deaths.at(-1)?.seq ?? 0, view.lines.at(-1)?.seq ?? 0);
   shown.at = view.at;
   const online = view.players.filter((player) => player.online);
@@ -71,6 +80,9 @@ function showView(view) {
   const counts = { alive, dead, graves: view.graves.length, deaths: view.death_count };
   for (const [id, number] of Object.entries(counts)) setText(id, number.toLocaleString("en"));
   setText("time", clock(view.at));
+  const unsaved = view.graves.filter((grave) => grave.pending).length;
+  byId("pending").hidden = view.terrain.inventories !== "game";
+  setText("pending-count", unsaved.toLocaleString("en"));
   byId("cut").hidden = !view.is_cut;
   updateMap(view);
   showScreen(view);

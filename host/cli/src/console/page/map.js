@@ -206,13 +206,10 @@ function draw({ players, graves, terrain }, now) {
   for (const zone of terrain.zones) drawZone(zone);
   for (const { position, team } of terrain.spawns)
     stamp(SPAWN, position, team ? teamColour(team) : "#8b94ab");
-  for (const { kind, position } of graves) {
-    stamp(
-      kind === "grave" ? GRAVE : PILE,
-      position,
-      `${INK}90`,
-      kind === "grave" ? "#b69cff" : "#ffb454",
-    );
+  for (const { kind, position, pending } of graves) {
+    const [shape, colour] = kind === "grave" ? [GRAVE, "#b69cff"] : [PILE, "#ffb454"];
+    if (pending) stamp(shape, position, colour);
+    else stamp(shape, position, `${INK}90`, colour);
   }
   drawFlashes(now);
   drawPlayers(present, 1 - Math.exp(-elapsed / 160));

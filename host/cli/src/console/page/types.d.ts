@@ -85,11 +85,13 @@ interface View {
   death_count: number;
   terrain: {
     trigger: "request" | "timer";
+    up: "y" | "z";
+    inventories: "bardo" | "game";
     zones: Zone[];
     spawns: { position: Position; team: string | null }[];
   };
   players: Player[];
-  graves: { kind: "grave" | "pile"; position: Position }[];
+  graves: { kind: "grave" | "pile"; position: Position; pending?: boolean }[];
   mods: Mod[];
   screen: PlayersScreen;
   deaths: Death[];
