@@ -98,7 +98,7 @@ fn what_a_neighbour_causes_is_heard_in_order_and_costs_a_mod_none_of_its_own_sha
         if cause == 'forced' then for _ = 1, 2500 do end end
         print(cause, life:info().key)
       end";
-    let config = patient(json!({"mod_limits": {"fuel": 2_000_000}}));
+    let config = patient(json!({"mods": [{"name": "honest", "limits": {"fuel": 2_000_000}}]}));
     let mut game = Game::new(config, &[lua("round", ROUND), lua("honest", honest)]);
     crowd(&mut game, 300);
     let mut steps = vec![game.ok(json!({"op": "event", "name": "round"}))];

@@ -112,7 +112,7 @@ impl Engine {
         event: &ModEvent,
         turn: Turn,
     ) -> Result<(), Box<Fault>> {
-        let paced = self.pacing.is_on().then(|| (self.pacing.now(), self.paced_timeout_ms(index)));
+        let paced = self.pacing.is_on().then(|| self.begin_paced_call(index));
         let (slot, handler, now) = (&mut self.slots[index], event.handler(), self.state.now());
         let limits = &slot.setup.limits;
         let fuel = if handler == Handler::Start { limits.fuel * START_CALLS } else { limits.fuel };

@@ -47,7 +47,7 @@ pub struct Engine {
     /// What those calls logged before they ended, by `seq`.
     planned_logs: BTreeMap<u64, (Level, String)>,
     pacing: Pacing,
-    /// Whether the step has come to its command. Until the next begins, whether it had one.
+    /// Whether the step has come to its command.
     is_in_command: bool,
     /// Whether any slot has `missed` events in this step.
     some_missed: bool,
@@ -90,7 +90,7 @@ impl Engine {
         let guarded = self.guard(|engine| {
             let result = match key {
                 Some(key) => engine.run_once(now, Attempt::new(key.clone(), op), op),
-                None => engine.move_time(now).and_then(|()| engine.run(op)),
+                None => engine.move_time(now, true).and_then(|()| engine.run(op)),
             };
             step.reply = Some(Reply { id: id.clone(), result });
             Ok(())
@@ -105,7 +105,7 @@ impl Engine {
     /// Moves time to `now`, with no command.
     pub fn advance(&mut self, now: u64) -> Result<Step, Refusal> {
         self.check_time(now)?;
-        if let Err(refusal) = self.guard(|engine| engine.move_time(now)) {
+        if let Err(refusal) = self.guard(|engine| engine.move_time(now, false)) {
             self.state.warn(refusal.to_string());
         }
         Ok(self.finish())
@@ -129,10 +129,10 @@ impl Engine {
     fn run_once(&mut self, now: u64, attempt: Attempt, op: &Op) -> Result<Answer, Refusal> {
         if let Some(reply) = self.state.earlier_reply(&attempt, now) {
             // A retry may still name the first attempt's time.
-            self.move_time(now.max(self.state.now()))?;
+            self.move_time(now.max(self.state.now()), true)?;
             return reply;
         }
-        self.move_time(now)?;
+        self.move_time(now, true)?;
         if op.is_query() {
             return self.run(op);
         }
@@ -158,10 +158,10 @@ impl Engine {
     }
 
     #[inline]
-    fn move_time(&mut self, now: u64) -> Result<(), Refusal> {
+    fn move_time(&mut self, now: u64, has_command: bool) -> Result<(), Refusal> {
         self.check_time(now)?;
-        let has_replied = std::mem::take(&mut self.is_in_command);
-        self.slots.iter_mut().for_each(|slot| slot.begin_step(now, has_replied));
+        self.is_in_command = false;
+        self.slots.iter_mut().for_each(|slot| slot.begin_step(has_command));
         self.pacing.begin_step(now);
         self.run_due(now);
         self.state.clock.now = now;

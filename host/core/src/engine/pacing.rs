@@ -6,13 +6,31 @@ use std::time::Duration;
 use super::{Engine, deliver::Turn};
 use crate::protocol::Pause;
 
-/// Between two replies, one mod's calls together may take this much more than one call may.
+/// The slow calls of one mod that a reply can wait for may together take this much more than one.
 const GRACE: Duration = Duration::from_millis(200);
 /// After a pause no mod's work runs for this long, so that the game's commands get in between.
 const GAP_MS: u64 = 2;
 
 /// Tells the time since any fixed moment.
 pub type Stopwatch = Box<dyn Fn() -> Duration + Send>;
+
+/// A mod's latest calls that each took a step's whole time.
+#[derive(Default)]
+pub(super) struct SlowCalls {
+    /// Those of the latest command.
+    pub asked: Duration,
+    unasked: Duration,
+    ended: Duration,
+}
+
+impl SlowCalls {
+    /// They are forgotten for as long as the mod has since left the world alone.
+    fn fade(&mut self, now: Duration) {
+        let idle = now.saturating_sub(std::mem::replace(&mut self.ended, now));
+        self.asked = self.asked.saturating_sub(idle);
+        self.unasked = self.unasked.saturating_sub(idle);
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Pacing {
@@ -63,11 +81,14 @@ impl Engine {
         self.pacing.planned = pauses;
     }
 
-    /// A command may have waited for one slow call already, and must not wait for another in full.
-    pub(super) fn paced_timeout_ms(&self, index: usize) -> u32 {
-        let slot = &self.slots[index];
+    /// When a call begins, and its timeout. A reply may have waited for one slow call already, and
+    /// must not wait for another in full.
+    pub(super) fn begin_paced_call(&mut self, index: usize) -> (Duration, u32) {
+        let (now, slot) = (self.pacing.now(), &mut self.slots[index]);
+        slot.slow_calls.fade(now);
         let whole = Duration::from_millis(slot.setup.limits.timeout_ms.into());
-        (whole + GRACE).saturating_sub(slot.kept_waiting).min(whole).as_millis() as u32
+        let left = (whole + GRACE).saturating_sub(slot.slow_calls.asked + slot.slow_calls.unasked);
+        (now, left.min(whole).as_millis() as u32)
     }
 
     /// Counts a call that `began` then, and pauses the mod if its time is up.
@@ -77,8 +98,13 @@ impl Engine {
             (pacing.now().saturating_sub(began), &mut slot.shares[turn.lane as usize]);
         pacing.calls += 1;
         share.time += took;
-        slot.kept_waiting += took;
-        let is_up = share.time.as_millis() >= self.state.config.limits.step_ms.into();
+        let step_time = Duration::from_millis(self.state.config.limits.step_ms.into());
+        if took >= step_time {
+            let SlowCalls { asked, unasked, ended } = &mut slot.slow_calls;
+            *(if turn.is_asked { asked } else { unasked }) += took;
+            *ended += took;
+        }
+        let is_up = share.time >= step_time;
         // Resting for what the game asked of it would keep a busy mod's timers waiting for ever.
         let ms = if turn.is_asked { 0 } else { share.time.as_millis() as u32 };
         let planned = pacing.planned.iter().find(|pause| pause.call == pacing.calls).copied();

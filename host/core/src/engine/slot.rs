@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{budget::Share, faults::Standing};
+use super::{budget::Share, faults::Standing, pacing::SlowCalls};
 use crate::{
     mods::{Guest, Handler, Lane, ModSetup, Outcome},
     protocol::{ModInfo, ModState, Usage},
@@ -24,8 +24,7 @@ pub(super) struct Slot {
     pub shares: [Share; 2],
     /// Whether this step's command has had its one call outside the share.
     pub was_asked: bool,
-    /// The wall time of its calls since the world last replied, or was free of it.
-    pub kept_waiting: Duration,
+    pub slow_calls: SlowCalls,
     /// Events of this step that found its backlog full.
     pub missed: u64,
     fuel_total: u64,
@@ -45,7 +44,7 @@ impl Slot {
             standing: Standing::default(),
             shares: Lane::ALL.map(|_| Share::new(&setup.limits)),
             was_asked: false,
-            kept_waiting: Duration::ZERO,
+            slow_calls: SlowCalls::default(),
             missed: 0,
             fuel_total: 0,
             handles: std::array::from_fn(|index| setup.program.handles(Handler::ALL[index])),
@@ -67,13 +66,12 @@ impl Slot {
         }
     }
 
-    /// `is_fresh` unless a command may have waited through the step before.
     #[inline]
-    pub fn begin_step(&mut self, now: u64, is_fresh: bool) {
+    pub fn begin_step(&mut self, has_command: bool) {
         self.shares.iter_mut().for_each(Share::begin_step);
         self.was_asked = false;
-        if is_fresh || self.shares.iter().all(|share| share.ready_at() <= now) {
-            self.kept_waiting = Duration::ZERO;
+        if has_command {
+            self.slow_calls.asked = Duration::ZERO;
         }
     }
 
