@@ -64,7 +64,11 @@ pub(super) struct Stamp {
 impl Stamp {
     /// A file that is taking in its log may be shorter than its header says, unless `is_whole`.
     pub fn read(database: &Path, is_whole: bool) -> Option<Self> {
-        let connection = connect_to_read(database, Access::FileAlone).ok()?;
+        Self::read_through(Access::FileAlone, database, is_whole)
+    }
+
+    fn read_through(access: Access, database: &Path, is_whole: bool) -> Option<Self> {
+        let connection = connect_to_read(database, access).ok()?;
         // Among other things, this turns off SQLite's check of the length.
         connection.pragma_update(None, "writable_schema", !is_whole).ok()?;
         let stamp = connection.query_row("SELECT id, last_seq, now FROM world", [], |row| {
@@ -110,6 +114,13 @@ pub(super) fn has_stale_log(database: &Path, header: Header, note: Option<&Note>
     has_log(database) && (header != Header::Logged || note.is_some_and(began_later))
 }
 
+/// Whether the log would take the file back in time, or into another world. Not for a live file.
+fn log_leads_astray(database: &Path) -> bool {
+    let stamp = |access| Stamp::read_through(access, database, false);
+    let stamps = stamp(Access::FileAlone).zip(stamp(Access::FileAndLog));
+    stamps.is_some_and(|(alone, with_log)| !with_log.follows(&alone))
+}
+
 /// Before SQLite opens `shown` for writing: refuses it, or leaves a file with no log but its own.
 pub(super) fn prepare(shown: &Path, lock: &mut Lock) -> Result<(), Error> {
     let header = lock.held.as_ref().map(|held| Header::read(&held.file)).transpose();
@@ -126,7 +137,9 @@ pub(super) fn prepare(shown: &Path, lock: &mut Lock) -> Result<(), Error> {
         None if had_world => tracing::warn!("{name} is gone, so a new world starts in its place"),
         _ => {}
     }
-    if has_stale_log(&lock.path, header.unwrap_or(Header::Empty), lock.note()) {
+    if has_stale_log(&lock.path, header.unwrap_or(Header::Empty), lock.note())
+        || (has_log(&lock.path) && log_leads_astray(&lock.path))
+    {
         let aside = unused_name(&lock.path, "stale-wal");
         move_log(&lock.path, &aside).map_err(|error| {
             let mend = format!("has another file's {LOG} beside it ({error}); move that away");

@@ -21,7 +21,7 @@ const FRAME_HEADER_BYTES: u64 = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub(super) enum Harm {
-    #[error("its file was moved; move it back, or restart with its new name")]
+    #[error("its file was moved, and lacks the latest commits without its {LOG}; move it back")]
     Moved,
     #[error("its file was deleted or replaced; stop the host, then use `bardo restore`")]
     Deleted,
@@ -143,10 +143,12 @@ impl Database {
     /// The open handles still reach all that was acknowledged, until the process ends.
     fn salvage(&self, harm: Harm, copy: &std::path::Path) {
         let saved = match harm {
-            Harm::Moved | Harm::LogGone => self.empty_log(),
-            Harm::Deleted => self.draft_copy(copy).and_then(|draft| draft.keep()).map(|()| {
-                tracing::warn!("all that was stored is saved as {}, a backup", copy.display());
-            }),
+            Harm::LogGone => self.empty_log(),
+            Harm::Moved | Harm::Deleted => {
+                self.draft_copy(copy).and_then(|draft| draft.keep()).map(|()| {
+                    tracing::warn!("all that was stored is saved as {}, a backup", copy.display());
+                })
+            }
             Harm::Overwritten | Harm::LogCut | Harm::Usurped => Ok(()),
         };
         if let Err(error) = saved {
