@@ -35,7 +35,7 @@ struct Report {
     scripts: Vec<String>,
     exports: Vec<String>,
     imports: Vec<String>,
-    /// What it logged as it started, at `warn` or above.
+    /// Exports that are never called, and what it logged as it started at `warn` or above.
     warnings: Vec<String>,
 }
 
@@ -51,7 +51,7 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
             setup.gamemodes.drain(..setup.gamemodes.len() - 1);
             report = describe(&setup.gamemodes[0]);
             match setup.builder().open() {
-                Ok(world) => report.warnings = warnings(world.close()),
+                Ok(world) => report.warnings.extend(warnings(world.close())),
                 Err(error) => report.error = Some(error.to_string()),
             }
         }
@@ -74,6 +74,7 @@ fn describe(gamemode: &Gamemode) -> Report {
         scripts: gamemode.package().scripts().map(|(path, _)| path.into()).collect(),
         exports: gamemode.exports().into(),
         imports: gamemode.imports().into(),
+        warnings: gamemode.warnings().into(),
         ..Report::default()
     }
 }
