@@ -139,6 +139,34 @@ fn the_cache_spares_the_compiler_and_a_cut_off_entry_is_compiled_again() {
     assert_eq!(fs::read(&entry).unwrap(), whole);
 }
 
+#[cfg(unix)]
+#[test]
+fn no_cache_is_used_that_another_user_could_swap() {
+    use std::os::unix::fs::{PermissionsExt, chown, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let guest = folder.path().join("m.wasm");
+    fs::write(&guest, built_against("1.0.0", ("", ""), "hold-respawn")).unwrap();
+    let mut cases =
+        vec![(0o755, None, true), (0o1777, None, true), (0o777, None, false), (0o770, None, false)];
+    if rustix::process::geteuid().is_root() {
+        cases.push((0o755, Some(65534), false));
+    }
+    for (n, (mode, owner, is_used)) in cases.into_iter().enumerate() {
+        let (above, link) =
+            (folder.path().join(n.to_string()), folder.path().join(format!("to-{n}")));
+        fs::create_dir_all(above.join("mine")).unwrap();
+        fs::set_permissions(above.join("mine"), fs::Permissions::from_mode(0o700)).unwrap();
+        fs::set_permissions(&above, fs::Permissions::from_mode(mode)).unwrap();
+        chown(&above, owner, None).unwrap();
+        symlink(above.join("mine"), &link).unwrap();
+        let check = Run::of(bardo().env("BARDO_CACHE_DIR", &link).arg("check").arg(&guest));
+        let warning = check.expect(0, &["would load"]).stderr;
+        assert_eq!(warning.contains(&format!("{} ", above.display())), !is_used, "{warning}");
+        assert_eq!(fs::read_dir(above.join("mine/code")).unwrap().count(), usize::from(is_used));
+    }
+}
+
 #[test]
 fn the_compiling_child_explains_a_bad_component() {
     let child = Runtime::builder().compile_in_child(

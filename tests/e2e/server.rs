@@ -2,7 +2,9 @@
 
 mod access;
 mod bad_input;
+mod closing;
 mod operations;
+mod progress;
 mod resuming;
 
 use bardo_tests::{
@@ -96,7 +98,8 @@ fn stuck_worlds_stall_no_other() {
     let files =
         folder(&[("trouble.lua", TROUBLE), (names[0], stuck), (names[1], stuck), (names[2], "")]);
     // With one async thread, guest code on it would stop everything.
-    let mut command = Server::command(files.path(), "trouble.lua --worlds worlds --listen 0");
+    let mut command =
+        Server::command(files.path(), "trouble.lua --worlds worlds --listen 0 --stall-ms 600000");
     let server = Server::spawn(command.env("TOKIO_WORKER_THREADS", "1"));
     let mut links = [server.link("a"), server.link("b")];
     for link in &mut links {

@@ -40,7 +40,7 @@ fn a_bad_frame_closes_only_its_own_link() {
     let (not_utf8, unmasked) = ([0x81, 0x81, 0, 0, 0, 0, 0xff], [0x81, 0x01, b'1']);
     for (frame, error, code) in [
         (&a_terabyte[..], "over-limit", 1009),
-        (&not_utf8, "invalid-json", 1002),
+        (&not_utf8, "invalid-json", 1007),
         (&unmasked, "invalid-json", 1002),
     ] {
         let mut link = server.link("main");
@@ -89,5 +89,5 @@ fn connections_past_the_limit_are_turned_away_until_one_closes() {
     Response::read(&mut server.connect()).expect(503, "--max-connections");
     first.ok(join("ada"));
     drop(second);
-    eventually("a free connection", || server.http("GET /healthz", &[], "").status == 200);
+    eventually("a free connection", || server.try_link("main", &[]).is_ok());
 }

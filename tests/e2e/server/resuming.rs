@@ -116,9 +116,9 @@ fn a_slow_reader_is_dropped_and_can_resume() {
 
 #[test]
 fn one_large_step_drops_no_link_and_a_cut_response_can_go_on() {
-    let config = "[mod_limits]\ntimeout_ms = 600000";
+    let config = "[mod_limits]\nfuel = 100000000\ntimeout_ms = 600000";
     let files = folder(&[("trouble.lua", TROUBLE), ("world.toml", config)]);
-    let args = "trouble.lua --config world.toml --max-backlog-bytes 1000";
+    let args = "trouble.lua --config world.toml --max-backlog-bytes 10000";
     let server = Server::start(files.path(), args);
     let flood = |key| json!({"op": "event", "name": "flood", "data": 4, "key": key});
     assert_eq!(seqs(&server.link("main").ok(flood("a")).events), [1, 2, 3, 4]);
@@ -127,6 +127,57 @@ fn one_large_step_drops_no_link_and_a_cut_response_can_go_on() {
     assert_eq!(seqs(&cut), [5]);
     let rest = server.post("main", "?since=5", &[flood("b")]).lines();
     assert_eq!((seqs(&rest), &rest.last().unwrap()["ok"]), (vec![6, 7, 8], &json!(true)));
+}
+
+#[test]
+fn a_link_holds_one_page_of_what_hello_repeats_and_still_gets_it_all() {
+    const EVENTS: u64 = 300;
+    let config = "[mod_limits]\ntimeout_ms = 600000";
+    let files = folder(&[("trouble.lua", TROUBLE), ("world.toml", config)]);
+    let args = "trouble.lua --config world.toml --clock manual --max-backlog-bytes 300000";
+    let server = Server::start(files.path(), args);
+    let mut game = server.link("main");
+    for n in 1..=EVENTS {
+        game.ok(json!({"op": "event", "name": "flood", "data": 1, "at": n * 1000})).one("emitted");
+    }
+    let commands = r#"bardo_commands_total{world="main"}"#;
+    let before = server.footprint().resident_kib;
+    let mut links: Vec<_> = (0..20).map(|_| server.link("main")).collect();
+    links.iter_mut().for_each(|link| link.write(json!({"op": "hello", "since": 0})));
+    eventually("every hello", || server.metric(commands) == (EVENTS + 20) as f64);
+    let each_kib = server.footprint().resident_kib.saturating_sub(before) / 20;
+    assert!(each_kib < 2000, "{each_kib} KiB for each link, of a history of 18 MB");
+
+    game.ok(join("ada"));
+    assert_eq!(seqs(&links[0].output().ok().events), Vec::from_iter(1..=EVENTS));
+    assert_eq!(links[0].line().unwrap()["seq"], EVENTS + 1);
+
+    // Their pages leave the others less room than a link that repeats nothing has.
+    for n in 1..=4 {
+        game.ok(json!({"op": "event", "name": "flood", "data": 1, "at": (EVENTS + n) * 1000}));
+    }
+    eventually("the drops", || server.metric("bardo_dropped_readers_total") >= 19.0);
+}
+
+#[test]
+fn a_repeat_that_the_history_overtakes_ends_without_a_gap() {
+    let config = "[mod_limits]\ntimeout_ms = 600000\n[limits]\nevents = 300";
+    let files = folder(&[("trouble.lua", TROUBLE), ("world.toml", config)]);
+    let server = Server::start(files.path(), "trouble.lua --config world.toml --clock manual");
+    let mut game = server.link("main");
+    for n in 1..=300 {
+        game.ok(json!({"op": "event", "name": "flood", "data": 1, "at": n * 1000})).one("emitted");
+    }
+    let mut late = server.link("main");
+    late.write(json!({"op": "hello", "since": 0}));
+    assert_eq!(late.line().unwrap()["seq"], 1);
+    (0..300).for_each(|n| drop(game.ok(join(&format!("p{n}")))));
+
+    let heard = seqs(&Vec::from_iter(std::iter::from_fn(|| late.line())));
+    let last = *heard.last().unwrap();
+    assert!(last < 300 && heard == Vec::from_iter(2..=last), "{heard:?}");
+    assert_eq!(late.close_code, Some(1013));
+    assert_eq!(server.link("main").ok(json!({"op": "hello", "since": last})).reply["resync"], true);
 }
 
 #[test]
