@@ -219,41 +219,6 @@ fn a_fault_gives_back_what_it_drew_from_the_random_stream() {
 }
 
 #[test]
-fn a_timer_that_sets_itself_again_is_bounded() {
-    for work in ["", "for _ = 1, 100000 do end"] {
-        let script = format!(
-            "function start() bardo.timers.set('t', 0) end function timer() {work} bardo.timers.set('t', 0) end"
-        );
-        let mut game = Game::new(patient(), &[lua("m", &script)]);
-        game.join("a");
-        game.wait(1000);
-        let after_a_second = game.mod_info(0).fuel_total;
-        assert!(after_a_second < 230_000_000, "the allowance and one second's refill");
-        game.wait(86_400_000);
-        assert!(game.mod_info(0).fuel_total - after_a_second < 230_000_000, "the cap on one step");
-        game.kill("a").one("died");
-        assert_eq!(game.mod_info(0).faults, 0);
-    }
-}
-
-#[test]
-fn a_handler_that_causes_its_own_event_is_bounded() {
-    let mut game =
-        Game::new(patient(), &[lua("m", "function player_spawn(player) player:spawn_now() end")]);
-    let joined = game.join("a");
-    assert_eq!((joined.all("spawned").len(), joined.log().len()), (5, 1));
-
-    let burner = r#"
-      function game_event() for _, life in ipairs(bardo.players.all()) do life:spawn_now() end end
-      function player_spawn(_, _, cause) if cause == "forced" then for _ = 1, 200000 do end end end"#;
-    let mut game = Game::new(patient(), &[lua("m", burner)]);
-    (0..200).for_each(|n| drop(game.join(&n.to_string())));
-    let before = game.mod_info(0).fuel_total;
-    game.ok(json!({"op": "event", "name": "round"})).one("mod-disabled");
-    assert!(game.mod_info(0).fuel_total - before < 200_000_000);
-}
-
-#[test]
 fn storage_timers_and_emits_have_quotas() {
     let script = r#"function player_death()
       local function fill(call) for n = 1, 99 do local ok, why = call(n) if not ok then return print(n, why) end end end

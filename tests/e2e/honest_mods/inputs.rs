@@ -12,12 +12,10 @@ use super::{game, limits, raise};
 const VALUE_BYTES: usize = 64 << 10;
 const DATA_BYTES: usize = 32 << 10;
 
-/// A list of `item`s that nearly fills `bytes` and ends in its own length, and that length.
+/// The longest list of `item`s that fits in `bytes`, and its length.
 fn filled(item: &Value, bytes: usize) -> (Value, usize) {
-    let length = (bytes - 8) / (item.to_string().len() + 1) + 1;
-    let mut list = vec![item.clone(); length - 1];
-    list.push(length.into());
-    (list.into(), length)
+    let length = (bytes - 1) / (item.to_string().len() + 1);
+    (vec![item.clone(); length].into(), length)
 }
 
 /// What some SDK is slowest at, byte for byte.
@@ -98,6 +96,25 @@ fn reads_ten_thousand_players(reader: &Gamemode) {
     let mut game = game(reader.clone());
     (0..10_000).for_each(|n| drop(game.join(&n.to_string())));
     reports(&raise(&mut game, "all", Value::Null).0, 10_000);
+}
+
+#[test]
+fn one_handler_can_respawn_ten_thousand_players() {
+    let script = r#"function player_death(victim) victim:hold_respawn() end
+      function game_event()
+        local lives = bardo.players.all()
+        for _, life in ipairs(lives) do
+          assert(life:set_respawn{ delay_ms = 0 } and life:release_respawn())
+          assert(life:spawn_now{ x = 1, y = 2, z = 3 })
+        end
+      end"#;
+    let config = json!({"mod_limits": limits()["mod_limits"]});
+    let mut game = Game::new(config, &[guests::lua("round", script)]);
+    for player in (0..10_000).map(|n| n.to_string()) {
+        game.join(&player);
+        game.ok(json!({"op": "death", "player": player, "position": [0, 0, 0]}));
+    }
+    assert_eq!(raise(&mut game, "round", Value::Null).0.all("spawned").len(), 10_000);
 }
 
 fn reads_everything(language: &str, file: &str) {

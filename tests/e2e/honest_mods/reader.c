@@ -3,10 +3,12 @@
 #include <stdio.h>
 #include <string.h>
 
-// Reading the last item passes over all the others. The test's lists end in their own length.
 static size_t count(const char *list) {
-  size_t length = (size_t)bardo_json_number(strrchr(list, ',') + 1, 0);
-  return (size_t)bardo_json_number(bardo_json_item(list, length - 1), 0);
+  size_t length = 0;
+  for (const char *item; (item = bardo_json_item(list, length)); length++) {
+    (void)bardo_json_number(item, 0);
+  }
+  return length;
 }
 
 static void game_event(const char *name, const bardo_life *player, const char *data) {

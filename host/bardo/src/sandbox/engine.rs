@@ -39,7 +39,7 @@ pub(super) fn new() -> wasmtime::Result<Engine> {
 fn operator_cost() -> OperatorCost {
     /// Allocates, walks the stack or may ask the system for memory.
     const LONG_DETOUR: u8 = u8::MAX;
-    /// Looks something up, or checks bounds and calls `memmove`.
+    /// Looks something up. `memory.copy` and `memory.fill` more than pay their way by the byte.
     const SHORT_DETOUR: u8 = 40;
     /// May be initialised lazily, or have references to count.
     const TABLE_ELEMENT: u8 = 16;
@@ -47,8 +47,6 @@ fn operator_cost() -> OperatorCost {
     [cost.Throw, cost.ThrowRef, cost.MemoryGrow, cost.TableGrow] = [LONG_DETOUR; 4];
     [cost.RefFunc, cost.ElemDrop, cost.TryTable] = [SHORT_DETOUR; 3];
     [cost.TableCopy, cost.TableFill, cost.TableInit, cost.MemoryInit] = [SHORT_DETOUR; 4];
-    // These also cost 1 a byte, which is far more than a byte takes, and compilers use them a lot.
-    [cost.MemoryCopy, cost.MemoryFill] = [SHORT_DETOUR / 4; 2];
     let each = &mut cost.variable;
     each.memory_grow_per_page = LONG_DETOUR;
     [each.table_copy_per_element, each.table_init_per_element] = [TABLE_ELEMENT; 2];

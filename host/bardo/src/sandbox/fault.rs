@@ -33,7 +33,11 @@ pub(super) fn explain(
     let (stop, cause) = (error.downcast_ref::<Stop>(), error.root_cause().to_string());
     let (reason, message) = match (stop, error.downcast_ref::<Trap>()) {
         (_, Some(Trap::Interrupt)) => {
-            (FaultReason::Timeout, format!("ran for over {} ms (`timeout_ms`)", limits.timeout_ms))
+            let limit = limits.timeout_ms;
+            (
+                FaultReason::Timeout,
+                format!("ran for over {limit} ms (`timeout_ms`), with any calls just before it"),
+            )
         }
         _ if host.memory.refused => {
             let limit = limits.memory_bytes;

@@ -177,8 +177,9 @@ impl Instance {
     fn run(&mut self, event: &ModEvent, fuel: u64) -> Result<JoinChoice> {
         let Self { store, functions, .. } = self;
         store.set_fuel(store.data().extra.begin(fuel))?;
+        let timeout_ms = store.data().state.call_timeout_ms();
         // The first tick may come at once.
-        store.set_epoch_deadline(u64::from(self.limits.timeout_ms.div_ceil(TICK_MS)) + 1);
+        store.set_epoch_deadline(u64::from(timeout_ms.div_ceil(TICK_MS)) + 1);
         macro_rules! call {
             ($function:ident($($argument:expr),*)) => {
                 functions.$function.map(|f| f.call(&mut *store, ($($argument,)*))).transpose()?
