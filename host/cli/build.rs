@@ -2,25 +2,19 @@
 
 use std::fmt::Write;
 use std::path::Path;
-use std::{env, fs, io};
+use std::{env, fs};
 
-fn list(folder: &Path, prefix: &str, files: &mut Vec<String>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let name = format!("{prefix}{}", entry.file_name().display());
-        if entry.path().is_dir() {
-            list(&entry.path(), &format!("{name}/"), files)?;
-        } else {
-            files.push(name);
-        }
-    }
-    Ok(())
-}
+use walkdir::WalkDir;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=embedded");
     let mut files = Vec::new();
-    list(Path::new("embedded"), "", &mut files)?;
+    for entry in WalkDir::new("embedded").follow_links(true) {
+        let entry = entry?;
+        if !entry.file_type().is_dir() {
+            files.push(entry.path().strip_prefix("embedded")?.to_string_lossy().replace('\\', "/"));
+        }
+    }
     files.sort();
     let mut code = String::new();
     for file in files {

@@ -116,6 +116,34 @@ fn require_reaches_the_gamemodes_folder_and_no_further() {
 }
 
 #[test]
+fn a_folder_named_target_is_source_unless_a_tool_made_it() {
+    let script =
+        "print((require 'ai.target.pick'), (require 'ai.build.wall')) function player_death() end";
+    let files = bardo_tests::network::folder(&[
+        ("gamemode.toml", "name = 'm'\nlanguage = 'lua'"),
+        ("main.lua", script),
+        ("ai/target/pick.lua", "return 'nearest'"),
+        ("ai/build/wall.lua", "return 'stone'"),
+        ("target/out.lua", ""),
+        ("build/out.lua", ""),
+        ("tool/target/CACHEDIR.TAG", ""),
+        ("tool/target/out.lua", ""),
+        ("tool/node_modules/out.lua", ""),
+    ]);
+    let package = Package::read(files.path()).unwrap();
+    let scripts: Vec<_> = package.scripts().map(|(path, _)| path).collect();
+    assert_eq!(scripts, ["ai/build/wall.lua", "ai/target/pick.lua", "main.lua"]);
+
+    Run::of(bardo().arg("build").arg(files.path())).expect(0, &[]);
+    fs::write(files.path().join("ai/target/pick.lua"), "return 'weakest'").unwrap();
+    Run::of(bardo().arg("check").arg(files.path())).expect(0, &["has changed since it was built"]);
+    Run::of(bardo().arg("build").arg(files.path())).expect(0, &[]);
+    let built = Package::read(files.path().join(Package::BUILT_PATH)).unwrap();
+    let mut game = Game::new(json!({}), &[runtime().compile(&built).unwrap()]);
+    assert_eq!(game.wait(0).log(), ["weakest\tstone"]);
+}
+
+#[test]
 fn the_cache_spares_the_compiler_and_a_cut_off_entry_is_compiled_again() {
     let folder = tempfile::tempdir().unwrap();
     let (guest, cache) = (folder.path().join("m.wasm"), folder.path().join("cache"));

@@ -1,6 +1,8 @@
 //! Gathers a Lua gamemode's files at load, so that a running mod never touches the disk.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{collections::BTreeMap, path::Path};
+
+use walkdir::{DirEntry, WalkDir};
 
 use crate::{
     Error,
@@ -9,8 +11,6 @@ use crate::{
 
 pub(crate) const MAX_ENTRIES: usize = 20_000;
 const MAX_SCRIPT_BYTES: usize = 8 << 20;
-/// Folders of tools' output, which hold no script of the author's.
-const SKIPPED: [&str; 3] = ["build", "node_modules", "target"];
 
 pub(crate) fn is_lua(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))
@@ -44,32 +44,36 @@ pub(crate) fn within(folder: &Path, entry: &str) -> Result<Sources, Error> {
     Ok(Sources { entry, files })
 }
 
+/// Tools write `build` and `target` at the top. Further down those are the author's own names,
+/// unless Cargo has tagged the folder.
+fn is_skipped(entry: &DirEntry) -> bool {
+    let name = entry.file_name();
+    let is_output = || entry.depth() == 1 || entry.path().join("CACHEDIR.TAG").exists();
+    let is_of_a_tool =
+        name == "node_modules" || ((name == "build" || name == "target") && is_output());
+    is_of_a_tool || name.as_encoded_bytes().starts_with(b".")
+}
+
 /// Links are not followed: one could lead out of the folder.
 fn gather(root: &Path) -> Result<BTreeMap<String, Vec<u8>>, Error> {
-    let (mut files, mut entries, mut bytes) = (BTreeMap::new(), 0, 0);
-    let mut folders = vec![String::new()];
-    while let Some(prefix) = folders.pop() {
-        // What cannot be listed cannot be required, and `require` says so if it matters.
-        for entry in fs::read_dir(root.join(&prefix)).into_iter().flatten().flatten() {
-            let (name, kind) =
-                (entry.file_name().to_string_lossy().into_owned(), entry.file_type());
-            let Some(kind) = kind.ok().filter(|_| !name.starts_with('.')) else { continue };
-            if kind.is_dir() && !SKIPPED.contains(&name.as_str()) {
-                folders.push(format!("{prefix}{name}/"));
-            } else if kind.is_file() && is_lua(&entry.path()) {
-                let text = read_file(&entry.path())?;
-                bytes += text.len();
-                files.insert(format!("{prefix}{name}"), text);
-            }
-            entries += 1;
-            if entries > MAX_ENTRIES || bytes > MAX_SCRIPT_BYTES {
-                let mend = format!(
-                    "holds over {MAX_ENTRIES} files or {} MiB of Lua, all of which `require` could \
-                     reach; give the gamemode a folder of its own",
-                    MAX_SCRIPT_BYTES >> 20
-                );
-                return Err(Error::gamemode(root.display(), mend));
-            }
+    let (mut files, mut bytes) = (BTreeMap::new(), 0);
+    let entries = WalkDir::new(root).min_depth(1).into_iter().filter_entry(|it| !is_skipped(it));
+    // What cannot be listed cannot be required, and `require` says so if it matters.
+    for (entry, count) in entries.flatten().zip(1..) {
+        if entry.file_type().is_file() && is_lua(entry.path()) {
+            let text = read_file(entry.path())?;
+            let within = entry.path().strip_prefix(root).unwrap_or(entry.path());
+            let parts: Vec<_> = within.iter().map(|part| part.to_string_lossy()).collect();
+            bytes += text.len();
+            files.insert(parts.join("/"), text);
+        }
+        if count > MAX_ENTRIES || bytes > MAX_SCRIPT_BYTES {
+            let mend = format!(
+                "holds over {MAX_ENTRIES} files or {} MiB of Lua, all of which `require` could \
+                 reach; give the gamemode a folder of its own",
+                MAX_SCRIPT_BYTES >> 20
+            );
+            return Err(Error::gamemode(root.display(), mend));
         }
     }
     Ok(files)

@@ -1,7 +1,6 @@
 //! `bardo test`: a gamemode's scenarios, each in a world of its own.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     slice,
 };
@@ -9,6 +8,7 @@ use std::{
 use anyhow::{Result, ensure};
 use bardo_lab::scenario::Scenario;
 use serde_json::json;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::{
     Verdict,
@@ -33,22 +33,11 @@ pub struct Args {
 
 /// The scenario files of the gamemode in `folder`, in order.
 pub fn scenarios_of(folder: &Path) -> Vec<PathBuf> {
-    let (mut found, mut folders) = (Vec::new(), vec![folder.join("tests")]);
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let path = entry.path();
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                folders.push(path);
-            } else if path
-                .extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"))
-            {
-                found.push(path);
-            }
-        }
-    }
-    found.sort();
-    found
+    let entries = WalkDir::new(folder.join("tests")).sort_by_file_name().into_iter().flatten();
+    let files = entries.filter(|entry| !entry.file_type().is_dir()).map(DirEntry::into_path);
+    files
+        .filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jsonl")))
+        .collect()
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Verdict> {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bardo::{Language, Manifest, Package};
+use walkdir::WalkDir;
 
 use super::embedded;
 
@@ -90,33 +91,33 @@ impl Project {
 
     fn gather(&self, through_links: bool) -> Result<Vec<PathBuf>> {
         let (mut sources, mut seen) = (Vec::new(), BTreeSet::new());
-        let mut folders = vec![PathBuf::new()];
-        while let Some(folder) = folders.pop() {
-            let absolute = self.dir.join(&folder);
-            let entries = fs::read_dir(&absolute)
-                .with_context(|| format!("cannot read {}", absolute.display()))?;
-            for entry in entries {
-                let entry = entry?;
-                let path = folder.join(entry.file_name());
-                if entry.file_name().as_encoded_bytes().starts_with(b".") {
-                    continue;
+        let walk = WalkDir::new(&self.dir).min_depth(1).follow_links(through_links);
+        let entries = walk.sort_by_file_name().into_iter().filter_entry(|entry| {
+            let (name, is_folder) = (entry.file_name(), entry.file_type().is_dir());
+            let is_set_apart = entry.depth() == 1 && NOT_SOURCE.iter().any(|other| name == *other);
+            // Many links may lead to one folder.
+            let mut is_new = || entry.path().canonicalize().is_ok_and(|real| seen.insert(real));
+            !name.as_encoded_bytes().starts_with(b".")
+                && (!is_folder || (!is_set_apart && is_new()))
+        });
+        for entry in entries {
+            let file = match entry {
+                Ok(entry) => entry.into_path(),
+                // A link that leads nowhere, or in a circle.
+                Err(error) if error.path().is_some_and(Path::is_symlink) => continue,
+                Err(error) => {
+                    return Err(error)
+                        .with_context(|| format!("cannot read {}", self.dir.display()));
                 }
-                if entry.file_type()?.is_dir() || (through_links && entry.path().is_dir()) {
-                    // Links may form a loop.
-                    if !NOT_SOURCE.iter().any(|name| path == Path::new(name))
-                        && seen.insert(entry.path().canonicalize()?)
-                    {
-                        folders.push(path);
-                    }
-                } else if has_extension(&path, sdk_and_extensions(self.language).1)
-                    && entry.path().is_file()
-                    && path != Path::new("bardo.toml")
-                {
-                    sources.push(path);
-                }
+            };
+            let path = file.strip_prefix(&self.dir)?;
+            if has_extension(path, sdk_and_extensions(self.language).1)
+                && file.is_file()
+                && path != Path::new("bardo.toml")
+            {
+                sources.push(path.into());
             }
         }
-        sources.sort();
         Ok(sources)
     }
 }
