@@ -52,13 +52,17 @@ pub fn gather(path: &PathBuf, options: &WorldOptions) -> Result<(Target, String)
     Ok((target, first.gamemodes.last().map_or("", |gamemode| gamemode.name()).into()))
 }
 
-/// A scenario's map and settings on its plain preset. Its limits and denials may be there to make
+/// A scenario's map, inventory mode and settings on its plain preset. Its limits and denials may be there to make
 /// the gamemode fail.
 fn with_scenery(plan: &Plan, own: Setup) -> Setup {
     let mut setup = plan.setup_under(own.config.preset);
     let (config, own) = (&mut setup.config, own.config);
     (config.seed, config.spawns, config.zones, config.items) =
         (own.seed, own.spawns, own.zones, own.items);
+    config.inventories = own.inventories;
+    if config.up != own.up {
+        (config.up, config.bounds) = (own.up, own.bounds);
+    }
     for entry in own.mods {
         config.mod_entry(&entry.name).settings = entry.settings;
     }

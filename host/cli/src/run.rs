@@ -7,10 +7,11 @@ use std::{
 };
 
 use anyhow::Result;
-use bardo::Step;
+use bardo::{Step, config::Inventories};
 use bardo_lab::{
     Host,
     bots::{Bots, TICK_MS},
+    game::{Census, Count},
     scenario::Scenario,
 };
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -87,12 +88,12 @@ impl Audience {
         step.reply.iter().filter(|_| self.json && self.replies).try_for_each(say_json)
     }
 
-    /// Returns whether the ledger balances.
+    /// Returns whether every item is accounted for.
     fn sum_up(self, host: &Host) -> io::Result<bool> {
         self.progress.finish_and_clear();
         let summary = self.summary.close(host);
         if self.json { say_json(&json!({ "summary": summary })) } else { summary.print() }?;
-        Ok(summary.balanced)
+        Ok(summary.balanced && summary.items.as_ref().is_none_or(Count::is_right))
     }
 }
 
@@ -132,6 +133,12 @@ fn play_bots(args: &Args, mut audience: Audience) -> Result<Verdict> {
     let mut bots = Bots::new(args.players as usize, &setup.config, &setup.gamemodes);
     let mut host = Host::open(setup)?;
     let (first_ms, length_ms) = (host.world().now(), (args.minutes * 60_000.0) as u64);
+    let mut census = None;
+    if host.world().config().inventories == Inventories::Game {
+        // What the mods gave at their start is held already, and the bots will ask for it.
+        audience.watch(&host.drain())?;
+        census = Some(Census::of(host.world()));
+    }
     let started = Instant::now();
     audience.progress.set_length(length_ms);
     audience.progress.set_style(ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?);
@@ -140,12 +147,21 @@ fn play_bots(args: &Args, mut audience: Audience) -> Result<Verdict> {
             command.at = Some(first_ms + played_ms);
             let step = host.execute(command);
             bots.observe(&step);
+            census.iter_mut().for_each(|census| census.watch(&step));
             audience.watch(&step)?;
         }
         if audience.progress.is_hidden() && started.elapsed() > LONG {
             audience.progress.set_draw_target(ProgressDrawTarget::stderr());
         }
         audience.progress.set_position(played_ms);
+    }
+    if let Some(mut census) = census {
+        for command in bots.last_save() {
+            let step = host.execute(command);
+            census.watch(&step);
+            audience.watch(&step)?;
+        }
+        audience.summary.items = Some(census.count(bots.inventories(), host.world()));
     }
     Ok(Verdict::of(audience.sum_up(&host)?))
 }

@@ -3,10 +3,10 @@
 use std::io;
 
 use bardo::{Answer, Event, EventKind, ModInfo, Reply, SpawnCause, Usage};
-use bardo_lab::Host;
+use bardo_lab::{Host, game::Count};
 use serde::Serialize;
 
-use crate::terminal::{bytes, count, grouped, say, say_table, time};
+use crate::terminal::{bytes, count, grouped, safe, say, say_table, time};
 
 #[derive(Default, Serialize)]
 pub struct Summary {
@@ -20,6 +20,9 @@ pub struct Summary {
     pub respawns: u64,
     pub faults: u64,
     pub balanced: bool,
+    /// Only when bots keep the inventories, as the ledger then sees just Bardo's side.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub items: Option<Count>,
     pub mods: Vec<ModInfo>,
 }
 
@@ -59,6 +62,7 @@ impl Summary {
             grouped(self.refused),
             if self.balanced { "balances" } else { "DOES NOT BALANCE" },
         ))?;
+        self.items.iter().try_for_each(|items| say(describe(items)))?;
         if self.mods.is_empty() {
             return Ok(());
         }
@@ -75,4 +79,14 @@ impl Summary {
         let heading = ["mod", "state", "calls", "faults", "peak fuel", "peak memory"];
         say_table(heading, &self.mods.iter().map(row).collect::<Vec<_>>())
     }
+}
+
+fn describe(items: &Count) -> String {
+    let wrong = items.surplus.iter().map(|(item, units)| format!("{units:+} {}", safe(item)));
+    let verdict = match items.is_right() {
+        true => "none was doubled or lost".into(),
+        false => format!("THE COUNT IS WRONG by {}", wrong.collect::<Vec<_>>().join(", ")),
+    };
+    let (carried, held) = (count(items.carried, "item"), grouped(items.held));
+    format!("The bots carry {carried} and Bardo holds {held}: {verdict}.")
 }

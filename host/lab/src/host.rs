@@ -1,10 +1,10 @@
 //! A world that can be restarted, as scenarios, bots and the fuzzer need.
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf};
 
 use bardo::{
-    Answer, BadCommand, Command, Config, Error, Gamemode, ModInfo, Op, PlayerInfo, Step, Text,
-    World, WorldBuilder, command,
+    Answer, BadCommand, Command, Config, Error, EventKind, Gamemode, ModInfo, Op, PlayerInfo, Step,
+    Text, World, WorldBuilder, command,
 };
 
 use crate::recording::Recorder;
@@ -53,12 +53,15 @@ pub struct Host {
     world: World,
     /// The mods' records up to the last restart, which begins the world's own anew.
     earlier: Vec<ModInfo>,
+    /// The number of each key's latest item order.
+    last_orders: BTreeMap<Text, u64>,
 }
 
 impl Host {
     /// Opens the world and starts its mods.
     pub fn open(setup: Setup) -> Result<Self, Error> {
-        Ok(Self { world: setup.builder().open()?, setup, earlier: Vec::new() })
+        let (earlier, last_orders) = Default::default();
+        Ok(Self { world: setup.builder().open()?, setup, earlier, last_orders })
     }
 
     /// The world, to look at.
@@ -68,7 +71,35 @@ impl Host {
 
     /// Runs a command at its `at`, or else at the present time.
     pub fn execute(&mut self, command: Command) -> Step {
-        self.world.execute(self.world.now(), command)
+        let step = self.world.execute(self.world.now(), command);
+        self.note_orders(step)
+    }
+
+    fn note_orders(&mut self, step: Step) -> Step {
+        for event in &step.events {
+            if let EventKind::ItemOrder(order) = &event.kind {
+                let last = self.last_orders.entry(order.player.clone()).or_default();
+                *last = order.order.max(*last);
+            }
+        }
+        step
+    }
+
+    /// Makes a command name the player's latest item order, if it names any. Shorts move with it.
+    pub(crate) fn bind_order(&self, op: &mut Op) {
+        use command::{Carrying, Death, Saved};
+        let (key, named, shorts) = match op {
+            Op::Death(Death { player, order: Some(order), .. })
+            | Op::Carrying(Carrying { player, order: Some(order), .. }) => (player, order, None),
+            Op::Orders(question) => (&mut question.player, &mut question.after, None),
+            Op::Saved(Saved { player, order, short, .. }) => (player, order, short.as_mut()),
+            _ => return,
+        };
+        let Some(&latest) = self.last_orders.get(key) else { return };
+        for short in shorts.into_iter().flatten() {
+            short.order = short.order.saturating_add(latest).saturating_sub(*named);
+        }
+        *named = latest;
     }
 
     /// Answers a line that is no command.
@@ -79,7 +110,8 @@ impl Host {
 
     /// All output that no command has returned, such as that of the mods' start.
     pub fn drain(&mut self) -> Step {
-        drain(&mut self.world)
+        let step = drain(&mut self.world);
+        self.note_orders(step)
     }
 
     /// Stops the host and starts it again on what is stored. Without a database, a snapshot goes
@@ -91,7 +123,12 @@ impl Host {
         }
         let earlier = self.mods_across_restarts();
         self.world.close();
-        Ok(Self { world: builder.open()?, setup: self.setup, earlier })
+        Ok(Self {
+            world: builder.open()?,
+            setup: self.setup,
+            earlier,
+            last_orders: self.last_orders,
+        })
     }
 
     /// Each mod's record since the last start.
@@ -160,7 +197,12 @@ pub(crate) fn bind(mut command: Command, world: &World) -> Command {
         }
     };
     match &mut command.op {
-        Op::Death(death) => life(&death.player, &mut death.life),
+        Op::Death(death) => {
+            life(&death.player, &mut death.life);
+            if let Some(revision) = &mut death.revision {
+                *revision = player(world, &death.player).map_or(0, |info| info.revision);
+            }
+        }
         Op::Confirm(confirm) => life(&confirm.player, &mut confirm.life),
         Op::SetItems(set) => set.revision = player(world, &set.player).map_or(0, |p| p.revision),
         _ => {}

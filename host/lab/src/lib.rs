@@ -3,6 +3,7 @@
 
 pub mod bots;
 pub mod fuzz;
+pub mod game;
 mod host;
 pub mod recording;
 pub mod scenario;

@@ -77,7 +77,8 @@ impl Bots {
 
     /// Into a zone now and then; else somewhere near a rival, or near here.
     fn new_goal(&mut self, index: usize, rival: Option<usize>) -> Vec3 {
-        let mut goal = self.bots[rival.unwrap_or(index)].position;
+        let up = self.config.up;
+        let mut goal = up.turn(self.bots[rival.unwrap_or(index)].position);
         if let Some(zone) =
             self.config.zones.choose(&mut self.rng).filter(|_| self.rng.random_bool(0.3))
         {
@@ -89,12 +90,16 @@ impl Bots {
         }
         goal.x += self.rng.random_range(-RANGE..RANGE);
         goal.z += self.rng.random_range(-RANGE..RANGE);
-        self.config.bounds.clamp(goal)
+        self.config.bounds.clamp(up.turn(goal))
     }
 
     fn report_of(&self, victim: usize) -> command::Death {
         let bot = &self.bots[victim];
-        command::Death::new(&bot.key).life(bot.life).position(bot.position)
+        let report = command::Death::new(&bot.key).life(bot.life).position(bot.position);
+        match &bot.own {
+            Some(own) => report.inventory(own.pack.view()).order(own.number()),
+            None => report,
+        }
     }
 
     /// Real servers report a death twice, or again long after.
@@ -107,7 +112,7 @@ impl Bots {
             self.send(duplicate);
         }
         if self.rng.random_bool(0.1) {
-            self.late_reports.push((now + self.rng.random_range(500..15_000), report));
+            self.late.push((now + self.rng.random_range(500..15_000), report.into()));
         }
     }
 }

@@ -3,20 +3,25 @@
 
 mod fight;
 mod looting;
+mod saving;
 
 use std::collections::BTreeMap;
 
 use bardo::{
     Answer, Command, Config, EventKind, GameEventInfo, Gamemode, GraveInfo, Op, PlayerState,
     Stacks, Step, Text, Vec3, command,
-    config::{Trigger, ZoneKind},
+    config::{Inventories, Trigger, ZoneKind},
 };
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg64Mcg;
 use serde_json::Value;
 
+use crate::game::Inventory;
+
 /// How often the bots act.
 pub const TICK_MS: u64 = 250;
+/// How long a bot that waits for `respawn-ready` does so before it asks anyway.
+const PATIENCE_MS: u64 = 60_000;
 
 const NAMES: [&str; 16] = [
     "badger", "heron", "lynx", "otter", "raven", "stoat", "viper", "wren", "bison", "crane",
@@ -31,8 +36,9 @@ pub struct Bots {
     bots: Vec<Bot>,
     by_key: BTreeMap<Text, usize>,
     graves: BTreeMap<Text, GraveInfo>,
-    /// Death reports that the network is holding up, by when they arrive.
-    late_reports: Vec<(u64, command::Death)>,
+    /// Reports that the network is holding up, by when they arrive.
+    late: Vec<(u64, Command)>,
+    saves_at: u64,
     /// The commands of the present tick.
     out: Vec<Command>,
 }
@@ -46,7 +52,14 @@ struct Bot {
     position: Vec3,
     interior: u32,
     goal: Option<Vec3>,
+    /// As Bardo last sent it.
     inventory: Stacks,
+    /// In its place, if the game keeps the inventories.
+    own: Option<Inventory>,
+    /// The last order that Bardo is known to have booked.
+    settled: u64,
+    must_ask: bool,
+    asks_to_respawn_at: u64,
     /// Graves that this bot has tried, and will not walk to again.
     tried: Vec<Text>,
     game_events_sent: u64,
@@ -83,12 +96,14 @@ impl Bots {
             teams = vec!["red".into(), "blue".into()];
         }
         let bot = |index: usize| {
-            let key = match (NAMES[index % NAMES.len()], index / NAMES.len()) {
+            let key: Text = match (NAMES[index % NAMES.len()], index / NAMES.len()) {
                 (name, 0) => name.into(),
                 (name, round) => format!("{name}-{}", round + 1).into(),
             };
             let team = index.checked_rem(teams.len()).map(|index| teams[index].clone());
-            Bot { key, team, ..Bot::default() }
+            let own = (config.inventories == Inventories::Game)
+                .then(|| Inventory::new(&key, saving::SLOTS));
+            Bot { key, team, own, ..Bot::default() }
         };
         let bots: Vec<Bot> = (0..count).map(bot).collect();
         let manifests = gamemodes.iter().filter_map(Gamemode::manifest);
@@ -99,7 +114,8 @@ impl Bots {
             by_key: bots.iter().enumerate().map(|(index, bot)| (bot.key.clone(), index)).collect(),
             bots,
             graves: BTreeMap::new(),
-            late_reports: Vec::new(),
+            late: Vec::new(),
+            saves_at: 0,
             out: Vec::new(),
         }
     }
@@ -107,24 +123,34 @@ impl Bots {
     /// What the game would send at `now`. Call it every [`TICK_MS`].
     pub fn commands(&mut self, now: u64) -> Vec<Command> {
         self.send(command::Tick::new());
-        let arrived = self.late_reports.extract_if(.., |(at, _)| *at <= now);
-        self.out.extend(arrived.map(|(_, report)| report.into()));
-        (0..self.bots.len()).for_each(|index| self.act(index, now));
+        self.save(now);
+        let arrived = self.late.extract_if(.., |(at, _)| *at <= now);
+        self.out.extend(arrived.map(|(_, report)| report));
+        for index in 0..self.bots.len() {
+            self.act(index, now);
+            self.ask_for_orders(index);
+        }
         std::mem::take(&mut self.out)
     }
 
     /// Learns from a step, as a game would.
     pub fn observe(&mut self, step: &Step) {
+        let id = step.reply.as_ref().and_then(|reply| reply.id.as_ref());
+        let asker = id.and_then(|id| id.as_str().parse::<usize>().ok());
+        self.follow_orders(step, asker);
         for event in &step.events {
             match &event.kind {
                 EventKind::Spawned { player, life, point, .. } => self.update(player, |bot| {
                     bot.presence = Presence::Playing { since: event.at, confirmed: false };
                     (bot.life, bot.position, bot.interior) =
                         (*life, point.position, point.interior);
-                    bot.goal = None;
+                    (bot.goal, bot.asks_to_respawn_at) = (None, 0);
                 }),
                 EventKind::Died { player, .. } => {
                     self.update(player, |bot| bot.presence = Presence::Out)
+                }
+                EventKind::RespawnReady { player, .. } => {
+                    self.update(player, |bot| bot.asks_to_respawn_at = 0)
                 }
                 EventKind::TeamChanged { player, team, .. } => {
                     self.update(player, |bot| bot.team.clone_from(team));
@@ -148,7 +174,7 @@ impl Bots {
                 state: PlayerState::Alive | PlayerState::Respawning,
                 ..
             }) = reply.result
-            && let Some(index) = reply.id.as_ref().and_then(|id| id.as_str().parse::<usize>().ok())
+            && let Some(index) = asker
             && let Some(bot) =
                 self.bots.get_mut(index).filter(|bot| matches!(bot.presence, Presence::Out))
         {
@@ -185,19 +211,28 @@ impl Bots {
                 let mut join = command::Join::new(key);
                 join.team = self.bots[index].team.clone();
                 self.out.push(Command::from(join).id(index as u64));
-                self.bots[index].presence = Presence::Out;
+                let bot = &mut self.bots[index];
+                (bot.presence, bot.must_ask, bot.asks_to_respawn_at) = (Presence::Out, true, 0);
             }
             _ if self.once_in(300.0) => {
                 self.send(command::Leave::new(key));
                 let until = now + self.rng.random_range(2000..40_000);
                 self.bots[index].presence = Presence::Away { until };
             }
-            Presence::Out if self.config.respawn.trigger == Trigger::Request => {
+            Presence::Out
+                if self.config.respawn.trigger == Trigger::Request
+                    && now >= self.bots[index].asks_to_respawn_at =>
+            {
+                // Both kinds of game are played: one that waits to be told, and one that polls.
+                if self.bots[index].own.is_some() {
+                    self.bots[index].asks_to_respawn_at = now + PATIENCE_MS;
+                }
                 self.send(command::Respawn::new(key));
             }
             Presence::Out => {}
             Presence::Playing { since, confirmed: false } => {
                 self.send(command::Confirm::new(key).life(self.bots[index].life));
+                self.bots[index].asks_to_respawn_at = 0;
                 self.bots[index].presence = Presence::Playing { since, confirmed: true };
             }
             Presence::Playing { .. } => {

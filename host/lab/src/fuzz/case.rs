@@ -49,3 +49,8 @@ impl Case {
 
 /// A `life` that [`bind`](crate::host::bind) replaces. Only 0, which is always stale, stays as it is.
 pub(super) const CURRENT_LIFE: u64 = 1;
+
+/// An `order` that the run's game replaces with its own number, once it has had every order.
+pub(super) const CURRENT_ORDER: u64 = 1;
+/// An `order` for a view that lacks the orders on their way, or for word of an earlier save.
+pub(super) const STALE: u64 = 0;

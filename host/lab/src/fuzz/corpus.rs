@@ -36,13 +36,18 @@ impl Corpus {
     /// Reads what [`Self::write`] wrote. A file that does not exist is an empty corpus.
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let failed = |why: String| FileError::new(&path.display().to_string(), None, why);
-        let bytes = match fs::read(path) {
+        let text = match bardo::internal::read_text(path) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
                 return Ok(Self::default());
             }
+            Err(error) if error.kind() == std::io::ErrorKind::InvalidData => {
+                return Err(failed(format!(
+                    "is not a corpus ({error}); delete it, or name another"
+                )));
+            }
             read => read.map_err(|error| failed(format!("cannot be read: {error}")))?,
         };
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let bytes = text.trim_start_matches('\u{feff}').as_bytes();
         let damaged =
             |error| failed(format!("is not a corpus ({error}); delete it, or name another"));
         let Stored::<serde::de::IgnoredAny> { format, .. } =

@@ -8,7 +8,7 @@ use bardo::{
 use rand::{RngExt, seq::IndexedRandom};
 
 use super::{
-    case::{CURRENT_LIFE, Move},
+    case::{CURRENT_LIFE, CURRENT_ORDER, Move},
     values::{PLAYERS, Values},
 };
 use crate::host::player;
@@ -72,7 +72,10 @@ impl<'a> Inventor<'a> {
                 event.into()
             }
             Deed::Presence if player(world, &key).is_some_and(|info| info.online) => {
-                command::Leave::new(key).into()
+                match self.keeps_items() && self.values.chance(15) {
+                    true => command::LeaveAll::new().into(),
+                    false => command::Leave::new(key).into(),
+                }
             }
             Deed::Presence => self.join(key),
             Deed::Respawn => match self.values.rng.random_range(0..5) {
@@ -88,6 +91,7 @@ impl<'a> Inventor<'a> {
                 walk.interior = self.values.maybe(15, Values::interior);
                 walk.into()
             }
+            Deed::Items if self.keeps_items() => self.own_items(key, world),
             Deed::Items => self.items(key, world),
             Deed::Grave => return self.visit_grave(key, world),
             Deed::Restart => return vec![Move { wait_ms, command: None }],
@@ -111,6 +115,7 @@ impl<'a> Inventor<'a> {
             Op::SetItems(set) => (&set.player, true),
             Op::GameEvent(event) => (event.player.as_ref()?, false),
             Op::Move(walk) => (&walk.player, false),
+            Op::Carrying(view) => (&view.player, false),
             Op::Give(give) => (&give.player, false),
             Op::Set(set) => (&set.player, false),
             _ => return None,
@@ -136,6 +141,9 @@ impl<'a> Inventor<'a> {
         join.name = values.maybe(30, |values| values.word(&["guest"]));
         join.team = values.maybe(50, Values::team);
         join.position = values.maybe(10, |values| values.config.bounds.clamp(values.position()));
+        if self.keeps_items() && self.values.chance(30) {
+            join = join.placed(true).position(self.values.position());
+        }
         join.into()
     }
 
@@ -150,6 +158,9 @@ impl<'a> Inventor<'a> {
         death.position = values.maybe(50, Values::position);
         death.interior = values.maybe(10, Values::interior);
         death.inventory = self.values.chance(4).then(|| self.inventory());
+        if self.keeps_items() && self.values.chance(80) {
+            death.order = Some(self.some_order());
+        }
         death.into()
     }
 
@@ -169,7 +180,7 @@ impl<'a> Inventor<'a> {
     }
 
     /// Often full.
-    fn inventory(&mut self) -> Stacks {
+    pub fn inventory(&mut self) -> Stacks {
         let slots = self.values.config.limits.inventory_slots.min(256);
         let count = self.values.one_of([0, 1, 2, 5, slots, slots]).min(slots);
         let stack = |slot| match self.values.stack() {
@@ -204,14 +215,21 @@ impl<'a> Inventor<'a> {
             Ok(Answer::Graves { graves, .. }) => graves,
             _ => Vec::new(),
         };
-        let Some(GraveInfo { grave, owner, position, interior, .. }) = self.values.pick(&graves)
+        let Some(GraveInfo { grave, owner, position, interior, pending, .. }) =
+            self.values.pick(&graves)
         else {
-            let hoard = command::SetItems::new(&key, 0, self.inventory(), BTreeMap::new());
+            let hoard: Op = match self.keeps_items() {
+                true => command::Carrying::new(&key).inventory(self.inventory()).into(),
+                false => command::SetItems::new(&key, 0, self.inventory(), BTreeMap::new()).into(),
+            };
             return vec![Move::now(hoard), Move::now(self.death(key))];
         };
-        let key = if self.values.chance(50) { owner } else { key };
+        let key = if self.values.chance(50) { owner.clone() } else { key };
         let mut moves: Vec<_> =
             self.prepare(&command::Loot::new(&key, &grave).into(), world).into_iter().collect();
+        if pending && self.values.chance(85) {
+            moves.push(Move::now(command::Saved::new(owner, CURRENT_ORDER)));
+        }
         let wait_ms = self.values.one_of([0, 0, 0, 61_000, 901_000]);
         moves.push(Move::after(wait_ms, command::Move::new(&key, position).interior(interior)));
         moves.push(match self.values.rng.random_range(0..8) {

@@ -11,6 +11,8 @@ mod feedback;
 mod finding;
 mod growth;
 mod invent;
+mod invent_orders;
+mod keeper;
 mod mutate;
 mod oracle;
 mod parallel;

@@ -102,6 +102,9 @@ impl Oracle {
             (Some(Op::Leave(leave)), Some(Ok(_))) if config.respawn.on_leave == OnLeave::Forget => {
                 self.out_since.remove(&leave.player);
             }
+            (Some(Op::LeaveAll(_)), Some(Ok(_))) if config.respawn.on_leave == OnLeave::Forget => {
+                self.out_since.clear()
+            }
             _ => {}
         }
         symptoms

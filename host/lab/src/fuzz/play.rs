@@ -1,11 +1,14 @@
 //! One run: a new world, the moves played in it, and what went wrong.
 
-use bardo::{Answer, Command, Error, ModInfo, PlayerInfo, Step, World, command};
+use bardo::{
+    Answer, Command, Error, ModInfo, PlayerInfo, Step, World, command, config::Inventories,
+};
 use serde_json::json;
 
 use super::{
     Kind,
     case::{Case, DAY_MS, Move},
+    keeper::Keeper,
     oracle::{Oracle, Symptom},
 };
 use crate::{Host, Setup, host::bind};
@@ -61,6 +64,8 @@ pub(super) struct Play {
     /// None once the world has failed to open.
     host: Option<Host>,
     oracle: Oracle,
+    /// None unless the game keeps the inventories.
+    keeper: Option<Keeper>,
     keeps_transcript: bool,
     pub played: Played,
 }
@@ -69,7 +74,9 @@ impl Play {
     pub fn open(mut setup: Setup, seed: u64, keeps_transcript: bool) -> Self {
         setup.config.seed = seed;
         let (oracle, played) = Default::default();
-        let mut play = Self { host: None, oracle, keeps_transcript, played };
+        let keeper = (setup.config.inventories == Inventories::Game)
+            .then(|| Keeper::new(setup.config.limits.inventory_slots));
+        let mut play = Self { host: None, oracle, keeper, keeps_transcript, played };
         play.adopt(Host::open(setup));
         play
     }
@@ -113,6 +120,7 @@ impl Play {
         let host = self.host.as_mut()?;
         let command = next.command.clone().unwrap_or_else(|| command::Tick::new().into());
         let mut command = bind(command, host.world());
+        self.keeper.iter_mut().for_each(|keeper| keeper.complete(&mut command.op));
         command.at = (next.wait_ms > 0).then(|| host.world().now() + next.wait_ms.min(DAY_MS));
         let sent = self.keeps_transcript.then(|| next.command.as_ref().map(|_| command.clone()));
         let mut step = host.execute(command);
@@ -124,6 +132,10 @@ impl Play {
             step.events.extend(self.host.iter_mut().flat_map(|host| host.drain().events));
         }
         self.played.transcript.extend(sent.map(|sent| (sent, step.clone())));
+        if let Some(symptom) = self.keeper.as_mut().and_then(|keeper| keeper.hear(next.op(), &step))
+        {
+            self.note(symptom);
+        }
         let world = self.host.as_ref()?.world();
         for symptom in self.oracle.judge(next.op(), &step, world.now(), world.config()) {
             self.note(symptom);
@@ -173,6 +185,10 @@ impl Play {
             self.note(Symptom { epilogue, ..Symptom::host_bug("the ledger does not balance") });
         }
         self.played.usage.extend(self.mods());
+        let sides = self.keeper.as_mut().zip(self.host.as_mut());
+        if let Some(symptom) = sides.and_then(|(keeper, host)| keeper.count(host)) {
+            self.note(symptom);
+        }
         self.played
     }
 }

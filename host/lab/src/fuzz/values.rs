@@ -106,7 +106,8 @@ impl Values<'_> {
             6..9 => Vec3::default(),
             9..14 => {
                 let [x, z] = [(); 2].map(|()| f64::from(self.rng.random_range(-120..=120)));
-                [known.x + x, known.y, known.z + z].into()
+                let aside = self.config.up.turn([x, 0.0, z].into());
+                [known.x + aside.x, known.y + aside.y, known.z + aside.z].into()
             }
             14..17 => [self.number(), self.number(), self.number()].into(),
             17 => bounds.min,

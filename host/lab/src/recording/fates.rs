@@ -27,6 +27,9 @@ pub struct Loss {
     pub stacks: u64,
     /// The inventory that they came back with, if the death or the grant reported one.
     pub back_with: Option<Vec<Stack>>,
+    /// What the death's order removes, in a game that keeps the inventories.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub removed: Vec<Stack>,
 }
 
 /// Something about one death that a replay changed.
@@ -124,6 +127,9 @@ impl Fates {
                 "grave" if died_in == line => {
                     fate.loss.left = GraveKind::deserialize(&event["kind"]).ok();
                     fate.loss.stacks = event["count"].as_u64().unwrap_or(0);
+                }
+                "item-order" if died_in == line && event["cause"] == "death" => {
+                    fate.loss.removed = Vec::deserialize(&event["remove"]).unwrap_or_default();
                 }
                 "items-changed" if died_in == line || back.contains(&player) => {
                     fate.loss.back_with = Vec::deserialize(&event["inventory"]).ok();

@@ -3,6 +3,8 @@
 //! The recorded commands answered the old output. Sent as they are, one longer delay would make
 //! every later life number stale, and the rest of the replay would say nothing.
 
+mod orders;
+
 use std::collections::BTreeMap;
 
 use bardo::{Answer, Command, Op, Reply, Step, Text, World, command};
@@ -19,11 +21,19 @@ pub(super) struct Follower {
     graves: BTreeMap<Text, Text>,
     /// Players who were granted a respawn in the recording but not yet here, and when they ask next.
     asking: BTreeMap<Text, u64>,
+    orders: orders::Orders,
 }
 
 impl Follower {
-    /// Makes a command name the same life, revision or grave as it did when it got `reply`.
+    /// Makes a command name the same life, revision, order or grave as it did when it got `reply`.
     pub fn translate(&self, command: &mut Command, reply: &Value, world: &World) {
+        self.orders.translate(&mut command.op);
+        if let Op::Death(command::Death { player: key, revision: Some(revision), .. }) =
+            &mut command.op
+        {
+            let current = player(world, key).map_or(0, |info| info.revision);
+            *revision = if reply["stale_revision"] == true { u64::MAX } else { current };
+        }
         let grave = match &mut command.op {
             Op::Death(death) if death.life.is_some() => {
                 let current = player(world, &death.player).map(|info| info.life);
@@ -45,7 +55,7 @@ impl Follower {
         }
     }
 
-    /// Pairs up the graves that one death made on each side.
+    /// Pairs up the graves that one step made on each side, and the orders that fill and empty them.
     pub fn learn_graves(&mut self, recorded: &[Value], replayed: &[Value]) {
         fn made(lines: &[Value]) -> Option<&str> {
             let mut rest = lines.iter().skip_while(|line| line["event"] != "died");
@@ -56,6 +66,17 @@ impl Follower {
         if let Some(grave) = made(recorded) {
             self.graves.insert(grave.into(), made(replayed).unwrap_or_default().into());
         }
+        // What did not fit gets a new grave when its order is saved, and that is the latest grave.
+        fn latest(lines: &[Value]) -> Option<&str> {
+            lines.last().filter(|reply| reply["settled"].is_u64())?;
+            let graves = lines.iter().filter(|line| line["event"] == "grave");
+            graves.filter_map(|line| line["grave"].as_str()).max_by_key(|id| (id.len(), *id))
+        }
+        if let Some(grave) = latest(recorded) {
+            let own = latest(replayed).unwrap_or(grave);
+            self.graves.entry(grave.into()).or_insert_with(|| own.into());
+        }
+        self.orders.learn(recorded, replayed);
     }
 
     /// Notes whether a player who asked to respawn has to ask again.

@@ -93,7 +93,9 @@ fn act(mut host: Host, action: &Action) -> Result<(Host, Step), Error> {
         Action::Start => host.drain(),
         Action::Run(command) => host.execute((**command).clone()),
         Action::Again(command) => {
-            let mut step = host.execute(bind((**command).clone(), host.world()));
+            let mut command = bind((**command).clone(), host.world());
+            host.bind_order(&mut command.op);
+            let mut step = host.execute(command);
             // What a command is refused may change from round to round, but a bad time is a slip.
             step.reply
                 .take_if(|reply| reply.result.as_ref().is_err_and(|r| r.code != Code::InvalidTime));

@@ -1,0 +1,10 @@
+//! The game's side of item orders, as `docs/item-orders.md` describes it, for whatever stands in
+//! for a game that keeps the inventories.
+
+mod census;
+mod inventory;
+mod pack;
+
+pub use census::{Census, Count, Units};
+pub use inventory::{Books, Inventory};
+pub use pack::Pack;
