@@ -21,6 +21,7 @@ local settings = require("settings")
 ---@field is_wanted boolean? The player has pressed the button.
 ---@field ends number? When the wait is over, if that is known.
 ---@field blocked string? `hold` or `duel`.
+---@field in_step_at number When the adapter last could have spoken to Bardo of this player.
 ---@field next_question number When to ask Bardo how the wait stands.
 
 local deaths = {}
@@ -32,7 +33,7 @@ local OWN_WAIT_SECONDS = 3
 ---@param session Session
 ---@return Death
 local function begin(session)
-  session.death = { since = clock.now(), next_question = 0 }
+  session.death = { since = clock.now(), in_step_at = clock.steady(), next_question = 0 }
   return session.death
 end
 
@@ -171,6 +172,10 @@ local function step(session)
     return
   end
   local now, silence, why = clock.now(), link.silence()
+  if is_in_step(session) then
+    death.in_step_at = clock.steady()
+  end
+  silence = math.max(silence, clock.steady() - death.in_step_at)
   if silence > settings.patience and (death.is_wanted or now - death.since > OWN_WAIT_SECONDS) then
     pardon(session, death, why)
   elseif is_in_step(session) then

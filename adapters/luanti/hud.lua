@@ -9,9 +9,10 @@ local TYPE = core.features.hud_def_type_field and "type" or "hud_elem_type"
 
 ---@type table<Panel, { x: number, y: number, toward: number[], colour: integer, size: integer }>
 local PANELS = {
-  announcement = { x = 0.5, y = 0.2, toward = { 0, 0 }, colour = 0xFFE070, size = 2 },
-  wait = { x = 0.5, y = 0.75, toward = { 0, 0 }, colour = 0xFFFFFF, size = 2 },
-  lines = { x = 0.01, y = 0.35, toward = { 1, 1 }, colour = 0xFFFFFF, size = 1 },
+  announcement = { x = 0.5, y = 0.27, toward = { 0, 0 }, colour = 0xFFE070, size = 2 },
+  -- Above the death screen, which hides the middle.
+  wait = { x = 0.5, y = 0.14, toward = { 0, 0 }, colour = 0xFFFFFF, size = 2 },
+  lines = { x = 0.01, y = 0.8, toward = { 1, -1 }, colour = 0xFFFFFF, size = 1 },
   scoreboard = { x = 0.99, y = 0.35, toward = { -1, 1 }, colour = 0xFFFFFF, size = 1 },
 }
 

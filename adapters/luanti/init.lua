@@ -14,6 +14,7 @@ local function require(name)
   return modules[name]
 end
 
+local clock = require("clock")
 local log = require("log")
 local link = require("link")
 
@@ -27,7 +28,8 @@ require("neighbours")
 local receive, transmit = log.guarded(link.receive), log.guarded(link.transmit)
 link.open(http)
 
-core.register_globalstep(function()
+core.register_globalstep(function(seconds)
+  clock.step(seconds)
   receive()
   for _, step in ipairs(steps) do
     step()

@@ -64,7 +64,7 @@ function link.send(command, on_reply)
   last_id = last_id + 1
   local body = type(command) == "string" and command or json.encode(command)
   local line = ('{"id":%d,%s'):format(last_id, body:sub(2))
-  queue[#queue + 1] = { id = last_id, line = line, on_reply = on_reply, since = clock.now() }
+  queue[#queue + 1] = { id = last_id, line = line, on_reply = on_reply, since = clock.steady() }
   return queue[#queue]
 end
 
@@ -86,7 +86,7 @@ end
 ---For how many seconds Bardo has left something unanswered, and why.
 ---@return number, string
 function link.silence()
-  local now = clock.now()
+  local now = clock.steady()
   local since = math.min(silent_since or now, queue[1] and queue[1].since or now)
   return now - since, trouble or "it does not answer"
 end
@@ -203,7 +203,7 @@ function link.transmit()
       end
     end
   end
-  queue, next_poll, silent_since = unanswered, now + POLL_SECONDS, silent_since or now
+  queue, next_poll, silent_since = unanswered, now + POLL_SECONDS, silent_since or clock.steady()
   request = http.fetch_async({
     url = settings.url .. "/commands" .. (seq and ("?since=%.0f"):format(seq) or ""),
     method = "POST",

@@ -37,12 +37,14 @@ local function apply(session, order)
   local kept, stacks = session.record, order.add or order.remove
   local is_pardoned = order.cause == "death"
     and table.indexof(kept.pardons, name_of_death(order.world, order.life)) > 0
-  local slots = is_pardoned and {} or inventory.slots(session.player)
-  local left, short = inventory.plan(slots, stacks, order.add ~= nil), {}
+  local slots, short = inventory.slots(session.player), {}
+  -- An order that cannot be worked out is wholly short too, so that it holds up no other.
+  local left = not is_pardoned and log.try(inventory.plan, slots, stacks, order.add ~= nil)
   for index, stack in ipairs(stacks) do
-    if left[index] > 0 then
+    local quantity = left and left[index] or stack.quantity
+    if quantity > 0 then
       short[#short + 1] =
-        { item = stack.item, quantity = left[index], data = json.raw(stack.data_json) }
+        { item = stack.item, quantity = quantity, data = json.raw(stack.data_json) }
     end
   end
   if short[1] then
@@ -51,7 +53,7 @@ local function apply(session, order)
   end
   kept.order, kept.world = order.order, order.world
   record.write(session.player, kept)
-  inventory.commit(session.player, slots)
+  inventory.commit(session.player, left and slots or {})
   saves.expect(session.name, kept)
   if short[1] and order.add then
     core.chat_send_player(session.name, "You cannot carry it all. The rest goes to a grave.")

@@ -58,6 +58,23 @@ fn killed_after_a_death_with_items_just_out_of_a_chest() {
     assert_eq!(rig.events("died").len(), 1);
 }
 
+/// As after a kill between the players' save and env_meta.txt, nothing shows that she is saved.
+#[test]
+fn killed_after_a_player_was_saved_alone() {
+    let mut rig = Rig::new(REFEREE);
+    rig.start(NO_SAVES);
+    rig.join(&["ada"]);
+    rig.die_and_respawn("ada", TEN_DIAMONDS);
+    rig.leave("ada");
+    // Luanti lets her back in only once it has saved and dropped her.
+    rig.join(&["ada"]);
+    rig.crash();
+    rig.start("");
+    assert_eq!(rig.held(DIAMOND), 0);
+    rig.join(&["ada"]);
+    assert_eq!(rig.census(DIAMOND), (3, 7));
+}
+
 #[test]
 fn killed_after_a_loot() {
     let mut rig = with_a_grave();

@@ -107,6 +107,7 @@ fn the_survival_sample_runs_as_the_readme_says() {
     rig.until("respawns == 1");
     assert!(rig.lua("dead_for").as_f64().unwrap() >= 5.0);
     assert_eq!((rig.census(DIAMOND), rig.census("default:dirt")), ((3, 0), (0, 20)));
+    rig.sees("ada", "hp 20 at -8,9");
     eventually("the grant to be confirmed", || rig.player("ada")["state"] == "alive");
     rig.say("ada", "/graves");
     rig.hears("ada", "Your grave at (0, ");

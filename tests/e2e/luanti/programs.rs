@@ -21,6 +21,7 @@ contentdb_url =
 bind_address = 127.0.0.1
 ipv6_server = false
 enable_ipv6 = false
+prometheus_listener_address = 127.0.0.1:0
 ";
 const FLAT_WORLD: &str = "
 mg_name = flat

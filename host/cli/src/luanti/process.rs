@@ -69,14 +69,15 @@ pub fn become_luanti(_: &Path, _: &World, _: u32) -> Result<Verdict> {
     anyhow::bail!("only Linux can tie one process to another")
 }
 
-fn tethered(program: &Path, world: &World) -> io::Result<Command> {
+fn tethered(program: &Path, world: &World) -> Command {
     if cfg!(not(target_os = "linux")) {
-        return Ok(luanti(program, world));
+        return luanti(program, world);
     }
-    let mut command = Command::new(env::current_exe()?);
+    // This very program, even if its file has been replaced since it started.
+    let mut command = Command::new("/proc/self/exe");
     command.arg("luanti").arg("--world").arg(&world.folder).arg("--luanti-server").arg(program);
     command.args(["--tethered-to", &std::process::id().to_string()]);
-    Ok(command)
+    command
 }
 
 pub struct Luanti {
@@ -97,7 +98,7 @@ impl Luanti {
     pub fn start(program: &Path, world: &World) -> Result<Self> {
         let is_signalled = Arc::<AtomicBool>::default();
         let (output, input) = io::pipe()?;
-        let mut command = tethered(program, world)?;
+        let mut command = tethered(program, world);
         command.stdin(Stdio::null()).stdout(input.try_clone()?).stderr(input);
         command.env_remove("BARDO_TOKEN").env_remove("BARDO_VIEWER_TOKEN");
         // Or libcurl would send the adapter's requests, and its token, to a proxy.

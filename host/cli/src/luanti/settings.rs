@@ -13,7 +13,9 @@ use bardo::internal::read_text;
 const DEFAULT_PORT: u16 = 30000;
 const HEADING: &str = "# `bardo luanti` writes this file anew at each start. Pass your own settings \
                        with --luanti-config.\n";
-const DEFAULTS: &str = "enable_damage = true\nenable_pvp = true\n";
+/// Some builds serve metrics on a fixed port, and abort if another server has it.
+const DEFAULTS: &str =
+    "enable_damage = true\nenable_pvp = true\nprometheus_listener_address = 127.0.0.1:0\n";
 /// For a user who has given no settings.
 const THIS_MACHINE_ONLY: &str = "bind_address = 127.0.0.1\nipv6_server = false\n";
 const QUOTES: &str = r#"""""#;
