@@ -46,7 +46,7 @@ fn the_page_is_built_in_and_may_load_nothing_from_elsewhere() {
     let server = Server::start(folder(&[]).path(), "");
     let page = server.http("GET /", &[], "").expect(200, "Kill feed");
     assert!(page.head.contains("default-src 'none'; script-src 'self'"), "{}", page.head);
-    for file in bardo_tests::repo("host/cli/src/console/page").read_dir().unwrap() {
+    for file in bardo_tests::repo("host/server/console").read_dir().unwrap() {
         let name = file.unwrap().file_name().into_string().unwrap();
         if name.ends_with(".js") || name.ends_with(".css") {
             let served = server.http(&format!("GET /console/{name}"), &[], "").expect(200, "");

@@ -4,13 +4,13 @@ use std::{path::PathBuf, slice};
 
 use anyhow::{Result, ensure};
 use bardo::{Error, Event, EventKind, Gamemode, Level, Manifest, Step};
+use bardo_runner::mods::Role;
 use serde::Serialize;
 
 use crate::{
-    Verdict,
-    mods::Role,
     options::WorldOptions,
     terminal::{safe, say, say_json},
+    verdict::Verdict,
 };
 
 #[derive(clap::Args)]

@@ -7,9 +7,9 @@ use bardo::{Account, AuditReport, LockInfo, Text};
 use serde_json::json;
 
 use crate::{
-    Verdict,
     feed::Feed,
     terminal::{count, grouped, say, say_json, say_table, time},
+    verdict::Verdict,
 };
 
 /// `--json` has them all.

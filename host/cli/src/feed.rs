@@ -1,14 +1,12 @@
 //! The kill feed: events as a person would read them.
 
-mod shown;
-
 use std::collections::HashMap;
 
 use bardo::{
     Audience, Event, EventKind, GraveInfo, ItemOrder, SpawnCause, Text, Vec3,
     internal::decode::brief,
 };
-pub use shown::{HudLine, Scoreboard, Shown};
+use bardo_runner::shown::{Scoreboard, Shown};
 
 use crate::terminal::{count, safe, time};
 

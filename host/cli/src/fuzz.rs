@@ -13,10 +13,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use crate::{
-    Verdict, fuzz_target,
+    fuzz_target,
     junit::{self, Case},
     options::WorldOptions,
     terminal::{count, grouped, quoted, say, say_json},
+    verdict::Verdict,
 };
 
 const DEFAULT_SECONDS: f64 = 30.0;

@@ -8,11 +8,11 @@ use std::{
 
 use anyhow::Result;
 use bardo::Preset;
+use bardo_author::{Project, has_extension};
 use bardo_lab::{Setup, fuzz::Target, scenario::Scenario};
+use bardo_runner::mods::Role;
 
 use crate::{
-    author::{Project, has_extension},
-    mods::Role,
     options::{Plan, WorldOptions},
     terminal::safe,
     test::scenarios_of,

@@ -6,8 +6,9 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use bardo_author::has_extension;
 
-use crate::{author::has_extension, terminal::safe};
+use crate::terminal::safe;
 
 pub struct Case {
     pub name: String,

@@ -1,10 +1,7 @@
 //! The `bardo` command.
 
 mod author;
-mod cache;
 mod check;
-mod clock;
-mod console;
 mod database;
 mod dev;
 mod feed;
@@ -12,23 +9,21 @@ mod fuzz;
 mod fuzz_target;
 mod junit;
 mod luanti;
-mod mods;
+mod network;
 mod options;
 mod replay;
 mod run;
 mod serve;
-mod server;
-mod stdio;
-mod stopping;
 mod summary;
-mod swaps;
 mod terminal;
 mod test;
+mod verdict;
 mod warnings;
 
 use std::{io, process::ExitCode};
 
 use clap::{Parser, Subcommand};
+use verdict::Verdict;
 
 /// A WebAssembly gamemode sandbox for multiplayer game servers.
 ///
@@ -77,19 +72,6 @@ enum Action {
     Compile,
 }
 
-/// How a command ended, if its usage and input were fine.
-#[derive(Clone, Copy, PartialEq)]
-enum Verdict {
-    Fine,
-    Failed,
-}
-
-impl Verdict {
-    fn of(fine: bool) -> Self {
-        if fine { Self::Fine } else { Self::Failed }
-    }
-}
-
 fn main() -> ExitCode {
     let Cli { action, json } = Cli::parse();
     survive_file_size_limits();
@@ -119,7 +101,7 @@ fn main() -> ExitCode {
         Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {}", terminal::safe_lines(&format!("{error:#}")));
-            ExitCode::from(if error.is::<stopping::Unstored>() { 1 } else { 2 })
+            ExitCode::from(if error.is::<bardo_server::Unstored>() { 1 } else { 2 })
         }
     }
 }

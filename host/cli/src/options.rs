@@ -8,12 +8,10 @@ use bardo::{
     internal::{decode, read_text},
 };
 use bardo_lab::{Setup, recording::Recorder, scenario::Scenario};
+use bardo_runner::mods::{COMPILE_SECONDS, Loader, Role, is_same_file};
 use serde_json::{Value, json};
 
-use crate::{
-    mods::{COMPILE_SECONDS, Loader, Role, is_same_file},
-    terminal::{quoted, safe},
-};
+use crate::terminal::{quoted, safe};
 
 /// The config that a gamemode's folder suggests for trying it.
 const SUGGESTED_CONFIG: &str = "bardo.toml";
@@ -80,7 +78,7 @@ impl WorldOptions {
 
     /// Compiles the config's mods, then `mods`.
     pub fn plan(&self, mods: &[PathBuf], role: Role) -> Result<Plan> {
-        self.plan_with(Loader::new(self.compile_seconds, role)?, mods)
+        self.plan_with(Loader::new(self.compile_seconds, role, bardo_author::tend)?, mods)
     }
 
     /// The same, sharing compiled code with every clone of `loader`.

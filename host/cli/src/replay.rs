@@ -4,13 +4,13 @@ use std::{io, path::PathBuf};
 
 use anyhow::Result;
 use bardo_lab::recording::{Change, Changes, Difference, Loss, Recording, Replay, Respawn};
+use bardo_runner::mods::{COMPILE_SECONDS, Loader, Role};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
 use crate::{
-    Verdict,
-    mods::{COMPILE_SECONDS, Loader, Role},
     terminal::{count, grouped, say, say_json, say_table, time},
+    verdict::Verdict,
 };
 
 /// The rows of each table, without `--all`.
@@ -34,7 +34,7 @@ pub struct Args {
 
 pub fn run(args: &Args, json: bool) -> Result<Verdict> {
     let recording = Recording::open(&args.recording)?;
-    let mut loader = Loader::new(args.compile_seconds, Role::Author)?;
+    let mut loader = Loader::new(args.compile_seconds, Role::Author, bardo_author::tend)?;
     let mods = args.mods.iter().map(|path| loader.load(path, None)).collect::<Result<Vec<_>>>()?;
     let bar = ProgressBar::new(recording.lines() as u64)
         .with_style(ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?);

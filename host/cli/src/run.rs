@@ -14,16 +14,16 @@ use bardo_lab::{
     game::{Census, Count},
     scenario::Scenario,
 };
+use bardo_runner::mods::Role;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde_json::json;
 
 use crate::{
-    Verdict,
     feed::Feed,
-    mods::Role,
     options::WorldOptions,
     summary::Summary,
     terminal::{say, say_json},
+    verdict::Verdict,
 };
 
 /// A shorter match shows no progress bar.

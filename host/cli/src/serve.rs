@@ -10,17 +10,19 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use bardo::WorldBuilder;
+use bardo_author::has_extension;
 use bardo_lab::Setup;
+use bardo_runner::{
+    clock::ClockKind,
+    mods::{Loader, Role},
+};
+use bardo_server::{Hosted, Server, stdio, told_to_stop};
 use tracing::Level;
 
 use crate::{
-    Verdict,
-    author::has_extension,
-    clock::ClockKind,
-    mods::{Loader, Role},
+    network::{self, NetworkOptions},
     options::WorldOptions,
-    server::{self, Hosted, NetworkOptions, Server},
-    stdio,
+    verdict::Verdict,
 };
 
 /// The name of a server's only world.
@@ -36,7 +38,7 @@ pub struct Args {
     #[arg(long, group = "link", conflicts_with_all = ["NetworkOptions", "worlds", "data"])]
     stdio: bool,
     /// Serve WebSocket, HTTP and the console: a port on loopback, or HOST:PORT
-    #[arg(long, value_name = "ADDR", group = "link", value_parser = server::parse_address)]
+    #[arg(long, value_name = "ADDR", group = "link", value_parser = network::parse_address)]
     listen: Option<SocketAddr>,
     /// Serve a world for each NAME.toml in this folder, in place of one named `main`
     #[arg(long, value_name = "DIR", conflicts_with_all = ["config", "db", "record"])]
@@ -46,11 +48,28 @@ pub struct Args {
     data: Option<PathBuf>,
     /// Where world time comes from
     #[arg(long, value_enum, ignore_case = true, default_value = "real")]
-    clock: ClockKind,
+    clock: ClockName,
     #[command(flatten)]
     world: WorldOptions,
     #[command(flatten)]
     network: NetworkOptions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ClockName {
+    /// World time follows the machine's
+    Real,
+    /// World time moves only by a command's `at`: for lockstep games and tests
+    Manual,
+}
+
+impl From<ClockName> for ClockKind {
+    fn from(name: ClockName) -> Self {
+        match name {
+            ClockName::Real => Self::Real,
+            ClockName::Manual => Self::Manual,
+        }
+    }
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Verdict> {
@@ -60,15 +79,15 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
     }
     let Some(address) = args.listen else {
         let plan = args.world.plan(&args.mods, Role::Host)?;
-        stdio::serve(builder(&plan.setup(), args.clock), args.clock, plan.loader)?;
+        stdio::serve(builder(&plan.setup(), args.clock.into()), args.clock.into(), plan.loader)?;
         return Ok(Verdict::Fine);
     };
-    let (server, listener) = Server::bind(address, &args.network, None)?;
+    let (server, listener) = Server::bind(address, &args.network.settings(), None)?;
     if let Err(error) = open_worlds(args, &server) {
         server.close_worlds();
         return Err(error);
     }
-    server.serve(listener, json)?;
+    server.serve_until(listener, network::announce(json), told_to_stop)?;
     Ok(Verdict::Fine)
 }
 
@@ -81,15 +100,15 @@ fn open_worlds(args: &Args, server: &Arc<Server>) -> Result<()> {
         fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     }
     // One loader, so that the worlds share compiled code.
-    let loader = Loader::new(args.world.compile_seconds, Role::Host)?;
+    let loader = Loader::new(args.world.compile_seconds, Role::Host, bardo_author::tend)?;
     for (name, config) in configs {
         let own_db = args.data.as_ref().map(|folder| folder.join(format!("{name}.db")));
         let options =
             WorldOptions { config, db: own_db.or(args.world.db.clone()), ..args.world.clone() };
         let open = || {
             let plan = options.plan_with(loader.clone(), &args.mods)?;
-            let builder = builder(&plan.setup(), args.clock);
-            Hosted::open(&name, builder, args.clock, plan.loader, None)
+            let builder = builder(&plan.setup(), args.clock.into());
+            Hosted::open(&name, builder, args.clock.into(), plan.loader, None)
         };
         server.add_world(open().with_context(|| format!("world `{name}`"))?);
     }

@@ -1,40 +1,9 @@
 //! Standard output, on which the text of mods and players stays text.
 
-use std::{
-    io::{self, Write},
-    path::Path,
-};
+use std::io::{self, Write};
 
+pub use bardo_runner::text::{quoted, safe, safe_lines};
 use serde::Serialize;
-
-/// `text` on one line, with whatever a terminal would obey spelled out.
-pub fn safe(text: &str) -> String {
-    let is_obeyed = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '\t' => shown.push_str("    "),
-            c if is_obeyed(c) => shown.extend(c.escape_default()),
-            c => shown.push(c),
-        }
-    }
-    shown
-}
-
-/// As [`safe`], but lines stay lines. Later ones are indented, so none can pass for Bardo's own.
-pub fn safe_lines(text: &str) -> String {
-    text.lines().map(safe).collect::<Vec<_>>().join("\n  ")
-}
-
-/// A path as a shell takes it.
-pub fn quoted(path: &Path) -> String {
-    let text = path.display().to_string();
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-:".contains(c));
-    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
-}
 
 pub fn say(text: impl AsRef<str>) -> io::Result<()> {
     writeln!(io::stdout(), "{}", safe_lines(text.as_ref()))

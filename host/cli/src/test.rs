@@ -7,15 +7,15 @@ use std::{
 
 use anyhow::{Result, ensure};
 use bardo_lab::scenario::Scenario;
+use bardo_runner::mods::Role;
 use serde_json::json;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::{
-    Verdict,
     junit::{self, Case},
-    mods::Role,
     options::{Plan, WorldOptions},
     terminal::{say, say_json},
+    verdict::Verdict,
 };
 
 #[derive(clap::Args)]

@@ -43,21 +43,3 @@ fn the_lua_engine_holds_no_path_of_its_builder() {
         assert!(!text.contains(part), "the engine holds `{part}`");
     }
 }
-
-#[test]
-fn the_cli_embeds_the_present_sdks() {
-    let originals = ["c", "js", "lua/bardo.lua", "python", "rust"];
-    let originals = originals.map(|part| format!("guest-sdk/{part}"));
-    let mut expected = BTreeMap::new();
-    for (path, digest) in originals.iter().flat_map(|path| digests(path)).chain(digests("wit")) {
-        let copy = path.trim_start_matches("guest-").replace("Cargo.toml", "Cargo.toml.in");
-        if !copy.ends_with("Cargo.lock") {
-            expected.insert(format!("host/cli/embedded/{copy}"), digest);
-        }
-    }
-    let copies: BTreeMap<_, _> =
-        ["host/cli/embedded/sdk", "host/cli/embedded/wit"].into_iter().flat_map(digests).collect();
-    for path in expected.keys().chain(copies.keys()) {
-        assert!(expected.get(path) == copies.get(path), "{path} differs; run guest-sdk/embed.sh");
-    }
-}

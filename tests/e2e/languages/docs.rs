@@ -16,7 +16,7 @@ fn blocks(page: &str) -> Vec<(String, String)> {
 fn the_guide_shows_the_templates() {
     let project = Project::new("first", "lua");
     let templates = LANGUAGES.map(|(language, file)| {
-        (language, read(format!("host/cli/embedded/templates/{language}/{file}")))
+        (language, read(format!("host/author/embedded/templates/{language}/{file}")))
     });
     let common = [("toml", "gamemode.toml"), ("jsonl", "tests/respawn.jsonl")];
     let common = common.map(|(language, file)| (language, read(project.dir.join(file))));

@@ -2,7 +2,7 @@
 
 use std::{
     env,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Command, Stdio},
     sync::Arc,
 };
@@ -10,15 +10,16 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use bardo::{Config, command::Reload};
 use bardo_lab::{Setup, bots::Bots, recording::Recorder};
-
-use super::{Args, Session};
-use crate::{
-    author,
+use bardo_runner::{
     clock::ClockKind,
     mods::{Loader, Role},
+};
+use bardo_server::{Hosted, Server, session::Session};
+
+use super::bots::ServedBots;
+use crate::{
     options::WorldOptions,
     serve::{self, MAIN_WORLD},
-    server::{Hosted, Server, lock},
     terminal::safe_lines,
 };
 
@@ -39,13 +40,19 @@ pub struct Rebuilder {
 }
 
 impl Rebuilder {
-    pub fn new(args: &Args, server: Arc<Server>, session: Arc<Session>) -> Result<Self> {
+    pub fn new(
+        gamemode: &Path,
+        options: &WorldOptions,
+        players: u32,
+        server: Arc<Server>,
+        session: Arc<Session>,
+    ) -> Result<Self> {
         Ok(Self {
-            gamemode: args.dir.clone(),
-            options: WorldOptions { record: None, ..args.world.clone() },
-            recorder: args.world.recorder()?,
-            players: args.players as usize,
-            loader: Loader::new(args.world.compile_seconds, Role::Author)?,
+            gamemode: gamemode.into(),
+            options: WorldOptions { record: None, ..options.clone() },
+            recorder: options.recorder()?,
+            players: players as usize,
+            loader: Loader::new(options.compile_seconds, Role::Author, bardo_author::tend)?,
             server,
             session,
             running: None,
@@ -53,21 +60,21 @@ impl Rebuilder {
     }
 
     pub fn take_up_changes(&mut self) {
-        lock(&self.session.0).is_building = true;
+        self.session.status().is_building = true;
         let outcome = self.build().and_then(|()| self.start());
         let outcome = outcome.map_err(|error| {
             let error = bardo::internal::decode::brief(&format!("{error:#}"), MAX_ERROR_CHARS);
             eprintln!("error: {}", safe_lines(&error));
             error
         });
-        let mut status = lock(&self.session.0);
+        let mut status = self.session.status();
         status.version += u64::from(outcome == Ok(true));
         (status.is_building, status.error) = (false, outcome.err());
     }
 
     /// In a child, so that all that the toolchain prints can go to the page.
     fn build(&self) -> Result<()> {
-        if !self.gamemode.is_dir() || !author::needs_build(&self.gamemode)? {
+        if !self.gamemode.is_dir() || !bardo_author::needs_build(&self.gamemode)? {
             return Ok(());
         }
         tracing::info!("building");
@@ -99,11 +106,12 @@ impl Rebuilder {
                 Setup::new(setup.config.clone(), setup.gamemodes.clone()).builder().open()?;
                 self.running = None;
                 self.server.close_worlds();
-                let bots = Bots::new(self.players, &setup.config, &setup.gamemodes);
+                let bots =
+                    Box::new(ServedBots(Bots::new(self.players, &setup.config, &setup.gamemodes)));
                 let (builder, clock) = (serve::builder(&setup, ClockKind::Real), ClockKind::Real);
                 let world = Hosted::open(MAIN_WORLD, builder, clock, plan.loader, Some(bots))?;
                 self.server.add_world(world);
-                self.session.set_speed(self.session.status().speed, &self.server);
+                self.server.set_speed(None);
                 tracing::info!("the bots are playing");
             }
         }

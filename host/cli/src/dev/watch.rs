@@ -7,9 +7,8 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use bardo_author::{NOT_SOURCE, has_extension, is_source_file};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
-
-use crate::author::{NOT_SOURCE, has_extension, is_source_file};
 
 /// An editor saves in several steps, and a formatter saves many files.
 const SETTLE: Duration = Duration::from_millis(80);

@@ -4,15 +4,15 @@ use anyhow::{Context, Result};
 use bardo::{Config, FileError, internal::decode};
 use serde_json::{Value, json};
 
-use crate::{author::embedded, options::WorldOptions, terminal::safe};
+use crate::{options::WorldOptions, terminal::safe};
 
 /// In the adapter's folder.
 pub const FILE: &str = "bardo.toml";
 
 /// The config, and the keys that it was read from.
 pub fn read(options: &WorldOptions) -> Result<(Config, Value)> {
-    let adapters = embedded::files("luanti").find(|(name, _)| name == FILE);
-    let mut keys = decode::from_toml(adapters.context("the adapter has no config")?.1, FILE, Ok)?;
+    let adapters = super::adapter::FILES.get_file(FILE).and_then(|file| file.contents_utf8());
+    let mut keys = decode::from_toml(adapters.context("the adapter has no config")?, FILE, Ok)?;
     let (file, text) = options.config_text()?.unwrap_or_else(|| (FILE.into(), String::new()));
     let own = decode::from_toml(&text, &file, Ok)?;
     let has_own_spawns = own.get("spawns").is_some();

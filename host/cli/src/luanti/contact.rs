@@ -13,7 +13,7 @@ use bardo::internal::read_text;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{serve::MAIN_WORLD, server::NetworkOptions};
+use crate::{network::NetworkOptions, serve::MAIN_WORLD};
 
 const JOURNAL_FORMAT: u32 = 1;
 const TIMEOUT: Duration = Duration::from_secs(30);

@@ -1,5 +1,6 @@
 //! `bardo luanti`: Bardo and a Luanti server, started and stopped together.
 
+mod adapter;
 mod config;
 mod contact;
 mod process;
@@ -13,6 +14,11 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
+use bardo_runner::{
+    clock::ClockKind,
+    mods::{Loader, Role},
+};
+use bardo_server::{Hosted, Server};
 use contact::Contact;
 use process::Luanti;
 use serde_json::json;
@@ -21,13 +27,11 @@ use tokio::sync::oneshot;
 use world::World;
 
 use crate::{
-    Verdict,
-    clock::ClockKind,
-    mods::{Loader, Role},
+    network::{self, NetworkOptions},
     options::WorldOptions,
     serve::{self, MAIN_WORLD},
-    server::{self, Hosted, NetworkOptions, Server},
     terminal::{quoted, say, say_json},
+    verdict::Verdict,
 };
 
 #[derive(clap::Args)]
@@ -55,7 +59,7 @@ pub struct Args {
     #[arg(long)]
     install_only: bool,
     /// Where Bardo and its console are: a port on loopback, or HOST:PORT
-    #[arg(long, value_name = "ADDR", default_value = "7450", value_parser = server::parse_address)]
+    #[arg(long, value_name = "ADDR", default_value = "7450", value_parser = network::parse_address)]
     listen: SocketAddr,
     /// Become the Luanti server, and die with this process
     #[arg(long, value_name = "PID", hide = true)]
@@ -82,7 +86,7 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
         return Ok(Verdict::Fine);
     }
     let program = find_program()?;
-    let (server, listener) = Server::bind(args.listen, &args.network, None)?;
+    let (server, listener) = Server::bind(args.listen, &args.network.settings(), None)?;
     let contact = Contact::new(listener.local_addr()?, &args.network)?;
     // Bardo's world first: its lock keeps a second command from touching a running server's files.
     server.add_world(open_world(args, &world)?);
@@ -93,7 +97,7 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
 
     let (ended, has_ended) = oneshot::channel::<()>();
     let mut keeper = None;
-    server.serve_until(listener, json, || {
+    server.serve_until(listener, network::announce(json), || {
         keeper = Some(thread::Builder::new().name("luanti".into()).spawn(move || {
             let _until_this_thread_ends = ended;
             keep(&program, &world, &settings, &contact, json)
@@ -108,8 +112,10 @@ fn open_world(args: &Args, world: &World) -> Result<Hosted> {
     args.world.warn_of_ignored_configs(&args.mods);
     let db = args.world.db.clone().unwrap_or_else(|| world.database());
     let options = WorldOptions { db: Some(db), ..args.world.clone() };
-    let (config, loader) =
-        (config::read(&options)?, Loader::new(options.compile_seconds, Role::Host)?);
+    let (config, loader) = (
+        config::read(&options)?,
+        Loader::new(options.compile_seconds, Role::Host, bardo_author::tend)?,
+    );
     world.make_own_folder()?;
     let plan = options.plan_under(config, loader, &args.mods)?;
     let builder = serve::builder(&plan.setup(), ClockKind::Real);

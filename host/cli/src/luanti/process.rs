@@ -17,7 +17,7 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::World;
-use crate::{Verdict, terminal::safe};
+use crate::{terminal::safe, verdict::Verdict};
 
 pub const NAMES: [&str; 2] = ["luantiserver", "minetestserver"];
 /// Where distributions put games. Root's PATH and a service's lack them.

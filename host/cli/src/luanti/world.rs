@@ -8,14 +8,12 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use bardo_author::write_if_changed;
+use bardo_runner::mods::is_same_file;
 use tempfile::NamedTempFile;
 
 use super::{Contact, Settings};
-use crate::{
-    author::embedded::{self, write_if_changed},
-    mods::is_same_file,
-    serve::MAIN_WORLD,
-};
+use crate::serve::MAIN_WORLD;
 
 /// Tells an adapter that may be replaced from a mod of the user's.
 const MARK: &str = "installed-by-bardo.txt";
@@ -82,8 +80,8 @@ impl World {
             )?;
         }
         write_if_changed(&adapter.join(MARK), "`bardo luanti` replaces the files here.\n")?;
-        for (name, text) in embedded::files("luanti") {
-            write_if_changed(&adapter.join(name), text)?;
+        for file in super::adapter::FILES.files() {
+            write_if_changed(&adapter.join(file.path()), file.contents())?;
         }
         write_private(&self.own_folder().join("adapter.conf"), &contact.as_settings())?;
         write_private(&self.settings(), &settings.text)

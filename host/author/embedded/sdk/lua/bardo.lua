@@ -1,0 +1,1 @@
+../../../../../guest-sdk/lua/bardo.lua

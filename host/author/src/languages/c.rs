@@ -1,0 +1,109 @@
+//! C and C++: every source file in the folder, through zig's clang.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use wit_bindgen_core::Files;
+use wit_parser::Resolve;
+
+use super::compiled::Compiled;
+use crate::{
+    embedded,
+    project::{Project, SDK_ROOT, has_extension},
+    tools,
+};
+
+const ZIG: &str = "ziglang==0.16.0";
+const CPP: &[&str] = &["cc", "cpp", "cxx"];
+const HANDLERS: &str = "define `const bardo_handlers bardo_gamemode` with any of the fields \
+    start, player_death, player_join, player_leave, player_spawn, timer, game_event, grave_looted \
+    and grave_expired";
+const FLAGS: &[&str] = &[
+    "-target",
+    "wasm32-wasi",
+    "-mexec-model=reactor",
+    "-O2",
+    // zig's -O2 would turn `assert` off.
+    "-UNDEBUG",
+    "-D__assert_fail=bardo_assert_fail",
+    "-fno-exceptions",
+    "-Wall",
+    "-Wl,-z,stack-size=1048576",
+];
+
+pub fn compile(project: &Project, scratch: &Path) -> Result<Compiled> {
+    let mut sources = project.sources()?;
+    sources.retain(|path| has_extension(path, &["c"]) || has_extension(path, CPP));
+    ensure!(!sources.is_empty(), "{} has no .c or .cpp file", project.dir.display());
+    let driver = if sources.iter().any(|path| has_extension(path, CPP)) { "c++" } else { "cc" };
+
+    // Relative paths, since `assert` puts them into the component.
+    let sdk = Path::new(SDK_ROOT).join("sdk/c");
+    let bindings = Path::new(SDK_ROOT).join("bindings");
+    generate_bindings(&project.dir.join(SDK_ROOT).join("wit"), &project.dir.join(&bindings))?;
+    let sdk_sources = embedded::files("sdk/c").map(|(name, _)| sdk.join(name));
+    let module = scratch.join("module.wasm");
+
+    let program = zig()?;
+    let zig_on = |sources: &[PathBuf]| {
+        let mut zig = Command::new(&program);
+        zig.arg(driver).args(FLAGS).arg("-I").arg(&sdk).arg("-I").arg(&bindings);
+        zig.args(sources.iter().map(|path| Path::new(".").join(path))).current_dir(&project.dir);
+        zig
+    };
+    let mut zig = zig_on(&sources);
+    zig.args(sdk_sources.filter(|path| has_extension(path, &["c"])));
+    zig.args(["gamemode.c", "gamemode_component_type.o"].map(|name| bindings.join(name)));
+    zig.arg("-o").arg(&module);
+    let mend = "set BARDO_ZIG to a zig 0.16 program, or unset it to have one fetched";
+    let output = zig.output().with_context(|| format!("cannot run `zig`: {mend}"))?;
+    let messages = String::from_utf8_lossy(&output.stderr);
+    eprint!("{messages}");
+    // The compiler names a mistyped handler, but not the right ones.
+    let about_handlers = ["in type 'const bardo_handlers'", "undefined symbol: bardo_gamemode"];
+    ensure!(!about_handlers.iter().any(|words| messages.contains(words)), HANDLERS);
+    ensure!(output.status.success(), "the build failed; the message from `zig` is above");
+    let component = super::compiled::componentize(&without_dwarf(&fs::read(module)?)?)?;
+    // With -MM, zig supplies its libc's headers only if it is given a single file.
+    let mut inputs = BTreeSet::new();
+    for source in sources.chunks(1) {
+        let rules = tools::output(zig_on(source).args(["-MM", "-w"]), mend)?;
+        inputs.extend(super::compiled::prerequisites(&String::from_utf8_lossy(&rules)));
+    }
+    Ok(Compiled { component, inputs: inputs.into_iter().collect() })
+}
+
+/// DWARF is most of the module and holds the author's paths. zig can strip it only together with
+/// the function names, which backtraces need.
+fn without_dwarf(module: &[u8]) -> Result<Vec<u8>> {
+    let (header, sections) = module.split_at_checked(8).context("zig wrote no wasm module")?;
+    let mut kept = header.to_vec();
+    let mut reader = wasmparser::BinaryReader::new(sections, 0);
+    while !reader.eof() {
+        let start = reader.current_position();
+        let (id, mut section) = (reader.read_u8()?, reader.read_reader()?);
+        if id != 0 || !section.read_string()?.starts_with(".debug_") {
+            kept.extend(&sections[start..reader.current_position()]);
+        }
+    }
+    Ok(kept)
+}
+
+fn zig() -> Result<PathBuf> {
+    match env::var_os("BARDO_ZIG") {
+        Some(program) => Ok(program.into()),
+        None => Ok(tools::pip_package(ZIG)?.join("ziglang/zig")),
+    }
+}
+
+fn generate_bindings(wit: &Path, folder: &Path) -> Result<()> {
+    let mut resolve = Resolve::default();
+    let (package, _) = resolve.push_dir(wit)?;
+    let world = resolve.select_world(&[package], Some("gamemode"))?;
+    let mut files = Files::default();
+    wit_bindgen_c::Opts::default().build().generate(&mut resolve, world, &mut files)?;
+    files.iter().try_for_each(|(name, bytes)| embedded::write_if_changed(&folder.join(name), bytes))
+}

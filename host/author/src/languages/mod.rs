@@ -1,0 +1,10 @@
+//! Each language's route from a folder to a component. The SDK is already unpacked.
+
+pub mod c;
+mod compiled;
+pub mod js;
+pub mod lua;
+pub mod python;
+pub mod rust;
+
+pub use compiled::Compiled;

@@ -1,0 +1,133 @@
+//! A gamemode's folder, as the build sees it.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use bardo::{Language, Manifest, Package};
+use walkdir::WalkDir;
+
+use crate::embedded;
+
+/// The SDK's folder under `sdk/`, and the extensions of the files that a build depends on.
+fn sdk_and_extensions(language: Language) -> (&'static str, &'static [&'static str]) {
+    match language {
+        Language::Rust => ("rust", &["rs", "toml"]),
+        Language::Js | Language::Ts => ("js", &["js", "mjs", "cjs", "ts", "mts", "cts", "json"]),
+        Language::Python => ("python", &["py"]),
+        Language::C => ("c", &["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "inc"]),
+        _ => ("lua", &["lua"]),
+    }
+}
+
+/// Where the SDK is unpacked, within a project.
+pub const SDK_ROOT: &str = ".bardo";
+
+/// Top-level folders that hold no source of the gamemode's own.
+pub const NOT_SOURCE: &[&str] = &["build", "target", "tests", "node_modules", "venv"];
+
+pub struct Project {
+    pub dir: PathBuf,
+    pub language: Language,
+    pub manifest_text: String,
+    entry: Option<String>,
+}
+
+impl Project {
+    pub fn open(dir: &Path) -> Result<Self> {
+        let path = dir.join(Manifest::FILE_NAME);
+        let manifest_text = fs::read_to_string(&path).with_context(|| {
+            format!("cannot read {}; `bardo new` makes a gamemode's folder", path.display())
+        })?;
+        let Manifest { language, entry, .. } =
+            Manifest::parse(&manifest_text, &path.display().to_string())?;
+        Ok(Self { dir: std::path::absolute(dir)?, language, manifest_text, entry })
+    }
+
+    /// The file with the handlers, relative to the folder.
+    pub fn entry<'a>(&'a self, default: &'a str) -> Result<&'a str> {
+        let entry = self.entry.as_deref().unwrap_or(default);
+        ensure!(
+            self.dir.join(entry).is_file(),
+            "{} has no {entry}; create it, or name another `entry` in gamemode.toml",
+            self.dir.display()
+        );
+        Ok(entry)
+    }
+
+    pub fn build_dir(&self) -> PathBuf {
+        self.dir.join("build")
+    }
+
+    pub fn component_path(&self) -> PathBuf {
+        self.dir.join(Package::BUILT_PATH)
+    }
+
+    /// The embedded folders that the project needs under its `.bardo/`.
+    pub fn sdk_folders(&self) -> Vec<String> {
+        let wit = (self.language != Language::Lua).then(|| "wit".into());
+        [format!("sdk/{}", sdk_and_extensions(self.language).0)].into_iter().chain(wit).collect()
+    }
+
+    pub fn unpack_sdk(&self) -> Result<()> {
+        for folder in &self.sdk_folders() {
+            for (path, text) in embedded::files(folder) {
+                embedded::write_if_changed(&self.dir.join(SDK_ROOT).join(folder).join(path), text)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The files that a build depends on, relative to the folder and in order.
+    pub fn sources(&self) -> Result<Vec<PathBuf>> {
+        self.gather(false)
+    }
+
+    /// The same, with those in linked folders, which an interpreter follows.
+    pub fn sources_through_links(&self) -> Result<Vec<PathBuf>> {
+        self.gather(true)
+    }
+
+    fn gather(&self, through_links: bool) -> Result<Vec<PathBuf>> {
+        let (mut sources, mut seen) = (Vec::new(), BTreeSet::new());
+        let walk = WalkDir::new(&self.dir).min_depth(1).follow_links(through_links);
+        let entries = walk.sort_by_file_name().into_iter().filter_entry(|entry| {
+            let (name, is_folder) = (entry.file_name(), entry.file_type().is_dir());
+            let is_set_apart = entry.depth() == 1 && NOT_SOURCE.iter().any(|other| name == *other);
+            // Many links may lead to one folder.
+            let mut is_new = || entry.path().canonicalize().is_ok_and(|real| seen.insert(real));
+            !name.as_encoded_bytes().starts_with(b".")
+                && (!is_folder || (!is_set_apart && is_new()))
+        });
+        for entry in entries {
+            let file = match entry {
+                Ok(entry) => entry.into_path(),
+                // A link that leads nowhere, or in a circle.
+                Err(error) if error.path().is_some_and(Path::is_symlink) => continue,
+                Err(error) => {
+                    return Err(error)
+                        .with_context(|| format!("cannot read {}", self.dir.display()));
+                }
+            };
+            let path = file.strip_prefix(&self.dir)?;
+            if has_extension(path, sdk_and_extensions(self.language).1)
+                && file.is_file()
+                && path != Path::new("bardo.toml")
+            {
+                sources.push(path.into());
+            }
+        }
+        Ok(sources)
+    }
+}
+
+/// Whether some language's build could depend on this file.
+pub fn is_source_file(path: &Path) -> bool {
+    Language::ALL.iter().any(|&language| has_extension(path, sdk_and_extensions(language).1))
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}

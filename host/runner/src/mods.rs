@@ -1,0 +1,130 @@
+//! From a path to a compiled gamemode.
+
+use std::{
+    collections::BTreeMap,
+    env, fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Context, Result, bail};
+use bardo::{Config, Gamemode, Manifest, Package, Runtime, config::ModConfig};
+
+use crate::{
+    cache,
+    text::{quoted, safe},
+};
+
+pub const COMPILE_SECONDS: u64 = 180;
+
+/// Who runs the command. Building runs an author's toolchain outside the sandbox, so a host's
+/// commands never build.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Author,
+    Host,
+}
+
+/// Looks after a gamemode's folder: builds it for an author, and tells a host if it needs building.
+pub type Tend = fn(&Path, Role) -> Result<()>;
+
+#[derive(Clone)]
+pub struct Loader {
+    tend: Tend,
+    runtime: Runtime,
+    role: Role,
+    /// Where each mod came from, by name.
+    paths: BTreeMap<String, PathBuf>,
+    /// The names that the config gives a `path`. No other file may take one, with its permissions.
+    listed: BTreeMap<String, PathBuf>,
+    /// The digests that the config pins, by name.
+    pins: BTreeMap<String, String>,
+}
+
+impl Loader {
+    pub fn new(compile_seconds: u64, role: Role, tend: Tend) -> Result<Self> {
+        let this_program = env::current_exe().context("cannot find the `bardo` program itself")?;
+        let timeout = Duration::from_secs(compile_seconds);
+        let builder = Runtime::builder().compile_in_child(this_program, ["compile"], timeout);
+        let runtime =
+            cache::compiled_code().into_iter().fold(builder, |builder, dir| builder.cache_dir(dir));
+        Ok(Self {
+            tend,
+            runtime: runtime.build()?,
+            role,
+            paths: BTreeMap::new(),
+            listed: BTreeMap::new(),
+            pins: BTreeMap::new(),
+        })
+    }
+
+    pub fn load(&mut self, path: &Path, name: Option<&str>) -> Result<Gamemode> {
+        let listed_as = self.listed.iter().find(|(_, listed)| is_same_file(listed, path));
+        let known_as = name.or(listed_as.map(|(name, _)| name.as_str()));
+        let pin = known_as.and_then(|name| self.pins.get(name));
+        let package = self.read(path, pin.map(String::as_str))?;
+        let name = known_as.unwrap_or(package.name());
+        if let Some(listed) = self.listed.get(name).filter(|listed| !is_same_file(listed, path)) {
+            bail!(
+                "{}: the config keeps the name `{name}` for {}; give this file a `[[mods]]` entry",
+                path.display(),
+                listed.display()
+            );
+        }
+        if let Some(pin) = self.pins.get(name).filter(|_| known_as.is_none()) {
+            package.check_pin(pin)?;
+        }
+        let gamemode = self.runtime.compile(&package)?.named(name);
+        for warning in gamemode.warnings() {
+            eprintln!("warning: {} {}", safe(&quoted(path)), safe(warning));
+        }
+        self.paths.insert(gamemode.name().into(), path.into());
+        Ok(gamemode)
+    }
+
+    pub fn runtime(&self) -> &Runtime {
+        &self.runtime
+    }
+
+    /// Notes where the config says that a mod is.
+    pub fn list(&mut self, name: &str, path: PathBuf) {
+        self.listed.insert(name.into(), path.clone());
+        self.paths.insert(name.into(), path);
+    }
+
+    /// From now on, a mod that does not match its pin in `config` is neither parsed nor compiled.
+    pub fn pin(&mut self, config: &Config) {
+        let pin = |entry: &ModConfig| Some((entry.name.to_string(), entry.sha256.clone()?));
+        self.pins = config.mods.iter().filter_map(pin).collect();
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.paths.keys().map(String::as_str).collect()
+    }
+
+    pub fn role(&self) -> Role {
+        self.role
+    }
+
+    /// Where the mod of this name was loaded from.
+    pub fn path_of(&self, name: &str) -> Option<&Path> {
+        self.paths.get(name).map(PathBuf::as_path)
+    }
+
+    fn read(&self, path: &Path, pin: Option<&str>) -> Result<Package> {
+        let is_folder = path.join(Manifest::FILE_NAME).is_file();
+        if is_folder && self.role == Role::Author {
+            (self.tend)(path, Role::Author)?;
+        }
+        let package = Package::read_pinned(path, pin)?;
+        let is_built = is_folder && path.join(Package::BUILT_PATH).exists();
+        if is_built && self.role == Role::Host {
+            (self.tend)(path, Role::Host)?;
+        }
+        Ok(package)
+    }
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a == b || fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b))
+}

@@ -1,0 +1,155 @@
+//! Where a durable step goes: its events to everyone who follows, its reply to whoever asked.
+
+use std::{
+    collections::VecDeque,
+    sync::{Arc, Weak, atomic::Ordering::Relaxed},
+    time::Instant,
+};
+
+use bardo::{Answer, Event, Op, Reply, Step, World, command};
+use bardo_runner::{line::Line, players::Players};
+
+use crate::{
+    board::Board,
+    client::{Client, Output},
+    input::{Asker, Shared},
+    lines::to_line,
+    lock::lock,
+    log::Log,
+    repeat::Missed,
+};
+
+struct Unanswered {
+    asker: Asker,
+    ran_at: Instant,
+    /// For a `load`, `unload` or `reload`, the words to log it under.
+    swap: Option<String>,
+    /// For a `hello`, the `seq` after which to repeat events.
+    since: Option<u64>,
+}
+
+pub struct Delivery {
+    pub board: Board,
+    pub bots: Option<Box<dyn Players>>,
+    /// Replies leave a world in the order of their commands.
+    unanswered: VecDeque<Unanswered>,
+    next_swap: Option<String>,
+    followers: Vec<Weak<Client>>,
+    /// The latest event that has gone out.
+    last_seq: u64,
+    log: Log,
+    shared: Arc<Shared>,
+}
+
+impl Delivery {
+    /// Takes the world's first step, that of its mods' start.
+    pub fn new(world: &mut World, bots: Option<Box<dyn Players>>, shared: Arc<Shared>) -> Self {
+        let mut delivery = Self {
+            board: Board::new(world),
+            bots,
+            unanswered: VecDeque::new(),
+            next_swap: None,
+            followers: Vec::new(),
+            last_seq: 0,
+            log: Log::default(),
+            shared,
+        };
+        world.flush();
+        while let Some(step) = world.poll() {
+            delivery.hand_out(step, Some(world));
+        }
+        if let Ok(Answer::Hello { seq, .. }) = world.peek(command::Hello::new()) {
+            delivery.last_seq = seq;
+        }
+        delivery
+    }
+
+    /// Notes that the line which is submitted next changes the mods.
+    pub fn expect_swap(&mut self, line: &Line) {
+        self.next_swap = Some(match line.as_ref().map(|command| &command.op) {
+            Ok(Op::Load(load)) => format!("load {}", load.r#mod),
+            Ok(Op::Unload(unload)) => format!("unload {}", unload.r#mod),
+            Ok(Op::Reload(reload)) => format!("reload {}", reload.r#mod),
+            _ => "compile".into(),
+        });
+    }
+
+    /// Notes a line that began to run at `started`, and has just run.
+    pub fn expect_reply(&mut self, asker: Asker, started: Instant, since: Option<u64>) {
+        let ran_at = Instant::now();
+        lock(&self.shared.stats).step.record(ran_at - started);
+        self.unanswered.push_back(Unanswered { asker, ran_at, swap: self.next_swap.take(), since });
+    }
+
+    /// `world` is None once it has closed, and nobody looks at the console.
+    pub fn hand_out(&mut self, mut step: Step, world: Option<&World>) {
+        let seq_before = self.last_seq;
+        self.last_seq = step.events.last().map_or(self.last_seq, |event| event.seq);
+        let asked = step.reply.as_ref().and_then(|_| self.unanswered.pop_front());
+        lock(&self.shared.stats).count(&step, asked.as_ref().map(|asked| asked.ran_at.elapsed()));
+        for event in &step.events {
+            self.log.event(event);
+            world.inspect(|world| self.board.note(event, world));
+        }
+        // A bot must not take a client's reply for its own.
+        let is_for_bot = matches!(asked, Some(Unanswered { asker: Asker::Bot, .. }));
+        let reply = step.reply.take_if(|_| !is_for_bot);
+        self.bots.iter_mut().for_each(|bots| bots.observe(&step));
+
+        let Some((Unanswered { asker, swap, since, .. }, mut reply)) = asked.zip(reply) else {
+            return self.broadcast(&step.events, None);
+        };
+        swap.inspect(|swap| self.log.swap(swap, &reply));
+        let client = match &asker {
+            Asker::Client(ticket) => Some(&ticket.client),
+            _ => None,
+        };
+        if let Some(client) = client {
+            let missed = since.map(|since| {
+                Missed::new(since, seq_before, client.rights, client.max_backlog_bytes)
+            });
+            self.catch_up(client, missed, &mut reply, world);
+        }
+        self.broadcast(&step.events, client.filter(|client| !client.is_following.load(Relaxed)));
+        asker.answer(reply);
+    }
+
+    /// A client follows from its first accepted command, so what a `hello` repeats comes before
+    /// anything new.
+    fn catch_up(
+        &mut self,
+        client: &Arc<Client>,
+        missed: Option<Missed>,
+        reply: &mut Reply,
+        world: Option<&World>,
+    ) {
+        client.drop_if_behind();
+        if let (Some(missed), Ok(Answer::Hello { resync, .. })) = (missed, &mut reply.result) {
+            match world.and_then(|world| missed.page(world)) {
+                Some(page) if page.lines.is_empty() && page.rest.is_none() => {}
+                Some(page) => client.send(Output::Missed(page)),
+                None => *resync = true,
+            }
+        }
+        if reply.result.is_ok() && client.wants_to_follow.swap(false, Relaxed) {
+            client.is_following.store(true, Relaxed);
+            self.followers.retain(|follower| follower.strong_count() > 0);
+            self.followers.push(Arc::downgrade(client));
+        }
+    }
+
+    fn broadcast(&self, events: &[Event], also: Option<&Arc<Client>>) {
+        if events.is_empty() {
+            return;
+        }
+        let followers = self.followers.iter().filter_map(Weak::upgrade);
+        let clients: Vec<_> = followers.chain(also.cloned()).collect();
+        clients.iter().for_each(|client| client.drop_if_behind());
+        for event in events.iter().filter(|_| !clients.is_empty()) {
+            let line = to_line(event);
+            for client in clients.iter().filter(|client| client.rights.may_see(event)) {
+                client.send(Output::Event(line.clone()));
+            }
+        }
+    }
+}

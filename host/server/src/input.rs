@@ -1,0 +1,54 @@
+//! What passes between a world's thread and the others.
+
+use std::{
+    sync::{Arc, Mutex, OnceLock, mpsc::Sender},
+    time::Instant,
+};
+
+use bardo::Reply;
+use bardo_runner::{line::Line, progress::Progress};
+use tokio::sync::{OwnedSemaphorePermit, oneshot};
+
+use crate::{
+    board::View,
+    client::Ticket,
+    repeat::{Missed, Page},
+    stats::Stats,
+};
+
+pub enum Input {
+    /// With its room in the queue, and the time at which it was queued.
+    Line(Box<Line>, Asker, Option<OwnedSemaphorePermit>, Instant),
+    Page(Missed, oneshot::Sender<Option<Page>>),
+    View(oneshot::Sender<Arc<View>>),
+    Speed(f64),
+    /// The database has finished a write, or the compiler a mod.
+    Wake,
+    Stop,
+}
+
+/// Whoever gets a command's reply. Each gets one, even if the world stops first.
+pub enum Asker {
+    Client(Ticket),
+    Host(Sender<Reply>),
+    Bot,
+}
+
+impl Asker {
+    pub fn answer(self, reply: Reply) {
+        match self {
+            Self::Client(ticket) => ticket.answer(&reply),
+            Self::Host(sender) => drop(sender.send(reply)),
+            Self::Bot => {}
+        }
+    }
+}
+
+/// What a world's thread shares with the others.
+#[derive(Default)]
+pub struct Shared {
+    pub stats: Mutex<Stats>,
+    pub progress: Mutex<Progress>,
+    /// When a stopping world begins to refuse what is still in its queue.
+    pub drain_deadline: OnceLock<Instant>,
+}

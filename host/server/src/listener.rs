@@ -1,0 +1,124 @@
+//! Connections: how many there may be, and how long they may do nothing.
+
+use std::{
+    io::Write,
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
+
+use axum::Router;
+use hyper::{
+    Request,
+    body::Incoming,
+    server::conn::http1,
+    service::{Service, service_fn},
+};
+use hyper_util::{
+    rt::{TokioIo, TokioTimer},
+    service::TowerToHyperService,
+};
+use tokio::{
+    net::{TcpListener, TcpStream},
+    sync::{Notify, Semaphore},
+    time::{sleep, timeout},
+};
+
+use crate::{problem::Problem, routes, seat::Seat, wire::Wire, worlds::Server};
+
+/// For a request's head, and so for a connection that is kept alive between requests.
+const HEAD_TIMEOUT: Duration = Duration::from_secs(30);
+/// From one request to the next. It ends a client that never reads its response.
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(600);
+const MAX_HEAD_BYTES: usize = 64 << 10;
+/// Clients that wait for a stuck world can take every seat, just when its health is asked for. So a
+/// few more connections get a moment to ask for that, and for nothing else.
+const SPARE_SEATS: usize = 16;
+const SPARE_ASK_TIMEOUT: Duration = Duration::from_millis(500);
+const SPARE_TIMEOUT: Duration = Duration::from_secs(10);
+
+pub async fn accept(listener: TcpListener, server: &Arc<Server>) {
+    let (router, spare_seats) = (routes::router(server), Arc::new(Semaphore::new(SPARE_SEATS)));
+    loop {
+        match listener.accept().await {
+            Ok((stream, _)) => match server.connections.clone().try_acquire_owned() {
+                Ok(seat) => {
+                    tokio::spawn(serve(stream, seat.into(), true, router.clone(), server.clone()));
+                }
+                Err(_) => match spare_seats.clone().try_acquire_owned() {
+                    Ok(seat) => {
+                        let (router, server) = (router.clone(), server.clone());
+                        tokio::spawn(serve_a_monitor(stream, seat.into(), router, server));
+                    }
+                    Err(_) => turn_away(stream, server),
+                },
+            },
+            Err(error) => {
+                // Out of descriptors, most likely, which trying again at once would not mend.
+                tracing::error!(%error, "cannot accept a connection");
+                sleep(Duration::from_millis(100)).await;
+            }
+        }
+    }
+}
+
+async fn serve_a_monitor(stream: TcpStream, seat: Seat, router: Router, server: Arc<Server>) {
+    let mut start = [0; 12];
+    let _ = timeout(SPARE_ASK_TIMEOUT, stream.peek(&mut start)).await;
+    if matches!(&start, b"GET /healthz" | b"GET /metrics") {
+        let _ = timeout(SPARE_TIMEOUT, serve(stream, seat, false, router, server)).await;
+    } else {
+        turn_away(stream, &server);
+    }
+}
+
+async fn serve(
+    stream: TcpStream,
+    seat: Seat,
+    keeps_alive: bool,
+    router: Router,
+    server: Arc<Server>,
+) {
+    let _ = stream.set_nodelay(true);
+    let wire = Wire::new(stream, seat);
+    let input_end = wire.input_end.clone();
+    let (router, asked) = (TowerToHyperService::new(router), Notify::new());
+    let service = service_fn(|mut request: Request<Incoming>| {
+        asked.notify_one();
+        request.extensions_mut().insert(input_end.clone());
+        router.call(request)
+    });
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(HEAD_TIMEOUT)
+        .half_close(true)
+        .keep_alive(keeps_alive)
+        .max_buf_size(MAX_HEAD_BYTES)
+        .serve_connection(TokioIo::new(wire), service)
+        .with_upgrades();
+    let (mut connection, mut is_draining) = (std::pin::pin!(connection), false);
+    loop {
+        tokio::select! {
+            _ = &mut connection => return,
+            () = asked.notified() => {}
+            () = sleep(REQUEST_TIMEOUT) => return,
+            () = server.stops(), if !is_draining => {
+                is_draining = true;
+                connection.as_mut().graceful_shutdown();
+            }
+        }
+    }
+}
+
+/// Says why in one write that cannot wait, so that a flood of connections holds nothing.
+fn turn_away(stream: TcpStream, server: &Server) {
+    server.refused_connections.fetch_add(1, Ordering::Relaxed);
+    let most = server.max_connections;
+    let message = format!("{most} connections are open; close one, or raise `--max-connections`");
+    let body = Problem::busy(message).line() + "\n";
+    let response = format!(
+        "HTTP/1.1 503 Service Unavailable\r\ncontent-type: application/json\r\n\
+         content-length: {}\r\nconnection: close\r\n\r\n{body}",
+        body.len()
+    );
+    let _ = stream.into_std().and_then(|mut stream| stream.write_all(response.as_bytes()));
+}

@@ -1,0 +1,84 @@
+//! Every path that the server answers, and the check that stands before them.
+
+use std::sync::{Arc, atomic::Ordering};
+
+use axum::{
+    Router,
+    extract::{Request, State},
+    http::{HeaderValue, StatusCode, header},
+    middleware::{self, Next},
+    response::Response,
+    routing::{get, post},
+};
+
+use crate::{
+    access::Rights,
+    console, health, metrics,
+    problem::Problem,
+    seat::{Seat, ViewerSeat},
+    socket,
+    worlds::Server,
+};
+
+const ROUTES: &str = "use GET /v1/worlds, GET /v1/worlds/NAME/ws, POST /v1/worlds/NAME/commands, \
+                      GET /metrics or GET /healthz";
+
+/// The console runs its own files and nothing else, whatever text gets into it.
+const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
+    img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; \
+    frame-ancestors 'none'; require-trusted-types-for 'script'";
+
+pub fn router(server: &Arc<Server>) -> Router {
+    let no_route = async || {
+        Problem::new(StatusCode::NOT_FOUND, "invalid-request", format!("no such path; {ROUTES}"))
+    };
+    let wrong_method = async || {
+        let message = format!("not with this method; {ROUTES}");
+        Problem::new(StatusCode::METHOD_NOT_ALLOWED, "invalid-request", message)
+    };
+    Router::new()
+        .route("/v1/worlds", get(health::worlds))
+        .route("/v1/worlds/{world}/ws", get(socket::upgrade))
+        .route("/v1/worlds/{world}/commands", post(crate::post::commands))
+        .route("/metrics", get(metrics::scrape))
+        .merge(console::data_routes())
+        .route_layer(middleware::from_fn_with_state(server.clone(), guard))
+        // These tell nothing of any world, so they need no token.
+        .route("/healthz", get(health::check))
+        .merge(console::page_routes())
+        .fallback(no_route)
+        .method_not_allowed_fallback(wrong_method)
+        .layer(middleware::map_response(harden))
+        .with_state(server.clone())
+}
+
+async fn guard(
+    State(server): State<Arc<Server>>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response, Problem> {
+    let rights = server.tokens.rights(request.headers()).inspect_err(|problem| {
+        let count = server.refused_requests.fetch_add(1, Ordering::Relaxed) + 1;
+        // Ever more rarely, since anyone can cause this line.
+        if count.is_power_of_two() {
+            tracing::warn!(count, why = problem.message, "refused a request");
+        }
+    })?;
+    let seat = (rights == Rights::Viewer).then(|| server.viewers.clone().try_acquire_owned());
+    let seat = seat.transpose().map_err(|_| Problem::busy("too many viewers; try again later"))?;
+    let seat = ViewerSeat { _seat: seat.map(Seat::from) };
+    request.extensions_mut().insert(rights);
+    request.extensions_mut().insert(seat.clone());
+    Ok(next.run(request).await)
+}
+
+async fn harden(mut response: Response) -> Response {
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, CONTENT_POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CACHE_CONTROL, "no-store"),
+    ] {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}

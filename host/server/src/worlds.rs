@@ -1,0 +1,116 @@
+//! A server's worlds, and what its connections share.
+
+use std::{
+    collections::BTreeMap,
+    net::{SocketAddr, TcpListener},
+    sync::{Arc, Mutex, atomic::AtomicU64},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result};
+use axum::http::StatusCode;
+use bardo::internal::decode;
+use tokio::sync::{Semaphore, watch};
+
+use crate::{
+    access::Tokens, hosted::Hosted, lock::lock, problem::Problem, session::Session,
+    settings::Settings,
+};
+
+pub struct Server {
+    pub(crate) tokens: Tokens,
+    worlds: Mutex<BTreeMap<String, Arc<Hosted>>>,
+    pub(crate) max_connections: u32,
+    pub(crate) connections: Arc<Semaphore>,
+    /// Viewers get only a share of the connections, so that they cannot crowd out a game.
+    pub(crate) viewers: Arc<Semaphore>,
+    pub(crate) max_backlog_bytes: usize,
+    pub(crate) drain: Duration,
+    pub(crate) stall: Duration,
+    pub(crate) stopping: watch::Sender<bool>,
+    pub(crate) refused_connections: AtomicU64,
+    pub(crate) refused_requests: AtomicU64,
+    pub(crate) dropped_readers: AtomicU64,
+    /// With `bardo dev`.
+    pub(crate) session: Option<Arc<Session>>,
+}
+
+impl Server {
+    /// Takes the address, with no worlds yet.
+    pub fn bind(
+        address: SocketAddr,
+        options: &Settings,
+        session: Option<Arc<Session>>,
+    ) -> Result<(Arc<Self>, TcpListener)> {
+        let tokens = Tokens::read(options, address)?;
+        raise_descriptor_limit();
+        let listener = TcpListener::bind(address).with_context(|| {
+            format!("cannot listen on {address}; choose another with `--listen`")
+        })?;
+        let max_connections = options.max_connections;
+        let server = Self {
+            tokens,
+            worlds: Mutex::default(),
+            max_connections,
+            connections: Semaphore::new(max_connections as usize).into(),
+            viewers: Semaphore::new((max_connections as usize / 4).clamp(1, 64)).into(),
+            max_backlog_bytes: options.max_backlog_bytes,
+            drain: options.drain,
+            stall: options.stall,
+            stopping: watch::Sender::new(false),
+            refused_connections: AtomicU64::default(),
+            refused_requests: AtomicU64::default(),
+            dropped_readers: AtomicU64::default(),
+            session,
+        };
+        Ok((server.into(), listener))
+    }
+
+    pub fn add_world(&self, world: Hosted) {
+        lock(&self.worlds).insert(world.name.clone(), world.into());
+    }
+
+    pub fn worlds(&self) -> Vec<Arc<Hosted>> {
+        lock(&self.worlds).values().cloned().collect()
+    }
+
+    pub fn world(&self, name: &str) -> Result<Arc<Hosted>, Problem> {
+        let worlds = lock(&self.worlds);
+        worlds.get(name).cloned().ok_or_else(|| {
+            let known: Vec<_> = worlds.keys().map(String::as_str).collect();
+            let message = decode::unknown("world", name, &known);
+            Problem::new(StatusCode::NOT_FOUND, "unknown-world", message)
+        })
+    }
+
+    /// For `bardo dev`: makes every world run this many times as fast as real time, or with none,
+    /// as fast as it was last told to.
+    pub fn set_speed(&self, speed: Option<f64>) {
+        let Some(session) = &self.session else { return };
+        let mut status = session.status();
+        status.speed = speed.unwrap_or(status.speed);
+        self.worlds().iter().for_each(|world| world.set_speed(status.speed));
+    }
+
+    /// Lets every world answer what it has taken, and waits until all is stored.
+    pub fn close_worlds(&self) {
+        let (worlds, deadline) = (self.worlds(), Instant::now() + self.drain);
+        worlds.iter().for_each(|world| world.stop(deadline));
+        worlds.iter().for_each(|world| world.join());
+    }
+
+    /// Ends when the shutdown begins.
+    pub(crate) async fn stops(&self) {
+        let _ = self.stopping.subscribe().wait_for(|stopping| *stopping).await;
+    }
+}
+
+/// A few hundred worlds with databases pass the usual soft limit of 1,024.
+fn raise_descriptor_limit() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+    }
+}
