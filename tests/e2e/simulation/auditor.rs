@@ -166,6 +166,10 @@ impl Auditor {
                 self.note("disabled");
                 self.deaf_mods.insert(r#mod.clone());
             }
+            EventKind::Log { r#mod: None, message, .. } if message.ends_with("is tried again") => {
+                self.note("tried again");
+                self.deaf_mods.retain(|name| !message.starts_with(&format!("`{name}`")));
+            }
             EventKind::Audit { name, .. } => {
                 self.note(name.as_str());
                 if *name == AuditKind::StorageRecovered {

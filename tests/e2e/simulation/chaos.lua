@@ -39,7 +39,7 @@ local deeds = {
   function(life)
     local rest = ({ "grave", "pile", "destroy" })[math.random(3)]
     local keep = ({ "everything", 0, 2, { 1 } })[math.random(4)]
-    if life:set_item_loss({ keep = keep, rest = rest, lifetime_ms = math.random(0, 30000) }) then
+    if life:set_item_loss({ keep = keep, rest = rest, lifetime_ms = math.random(1, 30000) }) then
       bardo.emit(rest, { life = life.number })
     end
   end,

@@ -3,16 +3,19 @@
 //! `BARDO_SIMULATION_STEPS` sets the length of a longer run.
 
 mod auditor;
+mod orders;
 pub mod play;
 
 use std::collections::{BTreeMap, VecDeque};
 
 use auditor::{Auditor, MODS, Sent};
-use bardo::{Answer, Command, Config, Op, PlayerState, SimulatedDisk, World, command};
+use bardo::{
+    Answer, Command, Config, Op, PlayerState, SimulatedDisk, World, WorldBuilder, command,
+};
 use bardo_tests::guests::lua;
 use play::{MAX_DELAY_MS, PLAYERS, Play, look};
 use rand::RngExt;
-use serde_json::json;
+use serde_json::{Value, json};
 
 struct Simulation {
     config: Config,
@@ -23,23 +26,34 @@ struct Simulation {
     unanswered: VecDeque<Sent>,
 }
 
-fn open(config: &Config, disk: &SimulatedDisk) -> World {
+fn builder(config: &Config, disk: &SimulatedDisk) -> WorldBuilder {
     let mods = MODS.map(|name| lua(name, include_str!("chaos.lua")));
     mods.iter()
         .fold(World::builder(config.clone()), |world, m| world.gamemode(m))
         .simulated_disk(disk)
-        .open()
-        .unwrap()
+}
+
+fn open(config: &Config, disk: &SimulatedDisk) -> World {
+    builder(config, disk).open().unwrap()
+}
+
+fn config_keys(preset: &str, seed: u64) -> Value {
+    let mut keys = play::config_keys(preset, seed);
+    keys["mod_limits"] = json!({"fuel": 1_000_000, "timeout_ms": 60_000, "faults_in_a_row": 2});
+    keys["mods"] = MODS
+        .map(|name| json!({"name": name, "allow": ["item-loss", "give-items", "take-items"]}))
+        .into();
+    keys
+}
+
+fn steps() -> u64 {
+    std::env::var("BARDO_SIMULATION_STEPS").map_or(16_000, |steps| steps.parse().unwrap())
 }
 
 impl Simulation {
     fn new(preset: &str, seed: u64) -> Self {
-        let mut keys = play::config_keys(preset, seed);
-        keys["mod_limits"] = json!({"fuel": 1_000_000, "timeout_ms": 60_000, "faults_in_a_row": 2});
-        keys["mods"] = MODS
-            .map(|name| json!({"name": name, "allow": ["item-loss", "give-items", "take-items"]}))
-            .into();
-        let (config, disk) = (play::config(keys), SimulatedDisk::new(None).unwrap());
+        let (config, disk) =
+            (play::config(config_keys(preset, seed)), SimulatedDisk::new(None).unwrap());
         let mut auditor = Auditor::default();
         auditor.forgets_leavers = preset == "arena";
         Self {
@@ -152,8 +166,7 @@ impl Simulation {
 
 #[test]
 fn random_play_keeps_every_invariant_and_everyone_comes_back() {
-    let steps: u64 =
-        std::env::var("BARDO_SIMULATION_STEPS").map_or(16_000, |steps| steps.parse().unwrap());
+    let steps = steps();
     let steps_per_world = (steps / 8).min(50_000);
     let mut seen = BTreeMap::<String, u64>::new();
     for seed in 0..steps / steps_per_world {
@@ -174,6 +187,7 @@ fn random_play_keeps_every_invariant_and_everyone_comes_back() {
         "error",
         "out-of-fuel",
         "disabled",
+        "tried again",
         "crash",
         "busy",
         "storage-failed",

@@ -1,0 +1,209 @@
+//! The same mods, failed writes and crashes, against a game that keeps the inventories and crashes
+//! too, over a bad connection.
+
+mod count;
+mod deeds;
+mod game;
+mod mishaps;
+mod restores;
+mod runs;
+mod wire;
+
+use std::collections::BTreeMap;
+
+use bardo::{Code, Command, Config, EventKind, OrderCause, SimulatedDisk, Step, World, command};
+use count::{Stored, Tally};
+use game::{Game, Shortcut};
+use rand::{RngExt, SeedableRng, seq::IndexedRandom};
+use rand_pcg::Pcg64Mcg;
+use serde_json::json;
+use wire::Wire;
+
+use super::{builder, config_keys, play};
+
+type Seen = BTreeMap<String, u64>;
+
+struct Simulation {
+    rng: Pcg64Mcg,
+    config: Config,
+    disk: SimulatedDisk,
+    world: World,
+    game: Game,
+    to_game: Wire<Step>,
+    tally: Tally,
+    backup: Option<restores::Backup>,
+    has_restores: bool,
+    is_honest: bool,
+    /// How often Bardo was started. A restored world takes its id from that.
+    opened: u64,
+    step: u64,
+    seen: Seen,
+}
+
+fn open(config: &Config, disk: &SimulatedDisk, opened: u64) -> World {
+    builder(config, disk).id(format!("world-{opened}")).open().unwrap()
+}
+
+impl Simulation {
+    fn new(seed: u64, shortcut: Option<Shortcut>, has_restores: bool) -> Self {
+        let mut keys = config_keys(["rpg", "arena"][seed as usize % 2], seed);
+        (keys["inventories"], keys["limits"]["unsettled_orders"]) = (json!("game"), json!(6));
+        let (config, disk) = (play::config(keys), SimulatedDisk::new(None).unwrap());
+        Self {
+            rng: Pcg64Mcg::seed_from_u64(seed),
+            world: open(&config, &disk, 0),
+            config,
+            disk,
+            game: Game::new(seed + (1 << 32), shortcut),
+            to_game: Wire::new(seed + (2 << 32)),
+            tally: Tally::default(),
+            backup: None,
+            has_restores,
+            is_honest: shortcut.is_none(),
+            opened: 0,
+            step: 0,
+            seen: Seen::new(),
+        }
+    }
+
+    fn note(&mut self, what: &str) {
+        *self.seen.entry(what.into()).or_default() += 1;
+    }
+
+    fn submit(&mut self, command: Command) {
+        if let bardo::Op::Saved(command::Saved { short: Some(_), .. }) = command.op {
+            self.note("short");
+        }
+        self.world.submit(self.world.now(), command);
+    }
+
+    /// Waits for the disk, and sends the game what comes of it.
+    fn flush(&mut self) -> Vec<Step> {
+        self.world.flush();
+        let steps: Vec<_> = std::iter::from_fn(|| self.world.poll()).collect();
+        for step in &steps {
+            for event in &step.events {
+                match &event.kind {
+                    EventKind::ItemOrder(order) => {
+                        self.note(&format!("{} order", order.cause));
+                        let gift = order.add.as_deref().filter(|_| order.cause == OrderCause::Give);
+                        self.tally.announced.add_stacks(gift.unwrap_or_default());
+                    }
+                    EventKind::Audit { name, .. } => self.note(name.as_str()),
+                    EventKind::ModFault { .. } => self.note("fault"),
+                    _ => {}
+                }
+            }
+            if let Some(Err(refusal)) = step.reply.as_ref().map(|reply| &reply.result) {
+                let is_wrong = matches!(refusal.code, Code::InvalidItem | Code::InvalidCommand);
+                assert!(
+                    refusal.code != Code::Internal && !(is_wrong && self.is_honest),
+                    "{step:?}"
+                );
+                self.note(refusal.code.as_str());
+            }
+            self.to_game.send(step.clone());
+        }
+        steps
+    }
+
+    /// Delivers what has arrived, each way. Returns whether there was anything.
+    fn deliver(&mut self, flushes: bool) -> bool {
+        let mut any = false;
+        while let Some(command) = self.game.out.receive() {
+            any = true;
+            self.submit(command);
+            if self.game.out.is_sound && self.world.is_busy() {
+                self.flush();
+            }
+        }
+        if flushes {
+            self.flush();
+        }
+        while let Some(step) = self.to_game.receive() {
+            any = true;
+            self.game.hear(&step);
+        }
+        any
+    }
+
+    fn exchange(&mut self) {
+        self.game.out.pass_time();
+        self.to_game.pass_time();
+        let flushes = self.rng.random_bool(0.3);
+        self.deliver(flushes);
+    }
+
+    fn restart_bardo(&mut self) {
+        self.opened += 1;
+        self.world = open(&self.config, &self.disk, self.opened);
+        self.game.ask_for_all();
+    }
+
+    fn restart_game(&mut self) {
+        self.to_game.keep_only(|_| false);
+        // After a restore, a question that outlived its asker could renumber what the game has done.
+        let has_restores = self.has_restores;
+        self.game.out.keep_only(|sent| !(has_restores && sent.op.name() == "orders"));
+        self.game.restart();
+    }
+
+    /// Mends the connection until every order is applied, saved and booked.
+    fn settle(&mut self) -> Stored {
+        (self.game.out.is_sound, self.to_game.is_sound) = (true, true);
+        // Booking an order can wake a mod, which issues more.
+        let stored = (0..20).find_map(|_| {
+            while self.deliver(true) {}
+            self.game.ask_for_all();
+            while self.deliver(true) {}
+            self.game.save();
+            while self.deliver(true) {}
+            Some(Stored::read(&self.disk)).filter(|stored| stored.unsettled == 0)
+        });
+        (self.game.out.is_sound, self.to_game.is_sound) = (false, false);
+        stored.expect("some orders are never settled")
+    }
+
+    fn count(&mut self) -> Result<(), String> {
+        let stored = self.settle();
+        self.note("count");
+        self.tally.check(&stored, &self.game.disk)?;
+        assert!(self.game.mismatches == 0 || !self.is_honest, "a mismatch with no restore");
+        Ok(())
+    }
+
+    fn step(&mut self) -> Result<(), String> {
+        match self.rng.random_range(0..1000) {
+            0..70 => self.pass_time(),
+            70..100 => self.game.save(),
+            100..106 => {
+                self.note("game crash");
+                self.restart_game();
+            }
+            106..109 => {
+                self.note("bardo crash");
+                self.restart_bardo();
+            }
+            109..112 => self.outage(),
+            112..118 => {
+                let name = *super::MODS.choose(&mut self.rng).unwrap();
+                self.submit(command::Reload::new(name).into());
+            }
+            118..122 => self.count()?,
+            122..125 if self.has_restores => self.back_up(),
+            125..129 if self.has_restores => self.restore()?,
+            _ => deeds::act(&mut self.game, &self.world, &mut self.rng),
+        }
+        self.exchange();
+        Ok(())
+    }
+
+    /// An error is a count that failed.
+    fn run(mut self, steps: u64) -> Result<Seen, String> {
+        while self.step < steps {
+            self.step += 1;
+            self.step().map_err(|wrong| format!("at step {}, {wrong}", self.step))?;
+        }
+        self.count().map(|()| self.seen)
+    }
+}
