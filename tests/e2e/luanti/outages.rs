@@ -130,8 +130,7 @@ fn the_log_names_what_is_set_up_wrong() {
     // An error within the adapter is logged, and the server goes on.
     rig.lua("P('ada'):get_meta():set_string('bardo:record', '{')");
     rig.leave("ada");
-    rig.clients
-        .insert("ada".into(), programs::Process::client(rig.folder.path(), "ada", rig.game_port));
+    rig.connect(&["ada"]);
     rig.server().says("the adapter failed, and goes on");
     assert_eq!(rig.lua("total('default:diamond')"), 10);
     rig.server = None;

@@ -48,6 +48,18 @@ fn a_kill_a_wait_a_grave_and_a_loot() {
     rig.hears("bob", "This is not yours to take.");
     assert_eq!(rig.census(DIAMOND), (3, 7));
 
+    // A client without a window has no keys to hold.
+    let expiry = rig.graves()[0]["expires_at"].as_u64().unwrap();
+    rig.lua(
+        "local methods = getmetatable(P('bob'))
+         local real = methods.get_player_control
+         methods.get_player_control = function() return {sneak = true} end
+         loot('bob')
+         methods.get_player_control = real",
+    );
+    rig.hears("bob", "You bless the grave.");
+    assert_eq!(rig.graves()[0]["expires_at"], expiry + 3_600_000);
+
     rig.loot("ada");
     assert_eq!(rig.lua(whole), before);
     assert_eq!(rig.census(DIAMOND), (10, 0));

@@ -144,16 +144,25 @@ impl Rig {
         assert_eq!(log.lines().find(is_bad), None);
     }
 
+    fn start_client(&mut self, name: &str) {
+        self.clients.remove(name);
+        self.clients.insert(name.into(), Process::client(self.folder.path(), name, self.game_port));
+    }
+
     /// Connects clients, whether or not Bardo is there.
     pub fn connect(&mut self, names: &[&str]) {
+        names.iter().for_each(|name| self.start_client(name));
         for name in names {
-            let client = Process::client(self.folder.path(), name, self.game_port);
-            self.clients.insert((*name).into(), client);
+            eventually("a client to join", || {
+                // Luanti refuses a name for a moment after its player has left.
+                if self.clients[*name].log().contains("Access denied") {
+                    self.start_client(name);
+                }
+                self.lua(&format!("core.get_player_by_name('{name}') ~= nil")) == true
+            });
         }
-        for name in names {
-            self.until(&format!("core.get_player_by_name('{name}') ~= nil"));
-        }
-        self.until("core.get_node(vector.new(3, -1, 3)).name ~= 'ignore'");
+        let has_ground = "core.get_node(vector.new(3, -1, 3)).name ~= 'ignore'";
+        eventually("the map", || self.lua(has_ground) == true);
     }
 
     pub fn join(&mut self, names: &[&str]) {
