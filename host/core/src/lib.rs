@@ -14,5 +14,7 @@ pub mod mods;
 pub mod protocol;
 mod rules;
 mod sanitise;
+#[cfg(feature = "schema")]
+pub mod schema;
 #[doc(hidden)]
 pub mod state;

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 /// The `[limits]` table: caps on what the game can make grow.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Limits {
@@ -63,6 +64,7 @@ impl Default for Limits {
 
 /// The `[mod_limits]` table, and a mod's own `limits`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ModLimits {

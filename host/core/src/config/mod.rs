@@ -16,6 +16,7 @@ use crate::protocol::{Json, MAX_QUANTITY, Spawn, Text, Vec3, names};
 
 /// Everything that a host can set. `docs/config.md` lists the keys and their defaults.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Config {
@@ -144,6 +145,7 @@ names! {
 
 /// The `[respawn]` table.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RespawnRules {
@@ -165,6 +167,7 @@ pub struct RespawnRules {
 
 /// The `[bounds]` table.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Bounds {
@@ -191,6 +194,7 @@ impl Bounds {
 
 /// One `[[spawns]]` entry.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SpawnPoint {
@@ -218,6 +222,7 @@ impl SpawnPoint {
 
 /// The `[death]` table.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DeathRules {
@@ -231,6 +236,7 @@ pub struct DeathRules {
 
 /// One `[[zones]]` entry: a rectangle on the ground. The smallest that holds a death wins.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Zone {
@@ -260,6 +266,7 @@ fn corner<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<[f64; 2],
 
 /// One `[items.ID]` entry.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Item {
@@ -277,6 +284,7 @@ impl Default for Item {
 
 /// The `[graves]` table.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GraveRules {

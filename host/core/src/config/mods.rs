@@ -39,6 +39,7 @@ impl Permission {
 
 /// One `[[mods]]` entry. It applies to the mod of that name, however the mod gets loaded.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ModConfig {

@@ -76,6 +76,7 @@ names! {
 
 /// Why a command or call changed nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[error("{code}: {message}")]
 #[non_exhaustive]
 pub struct Refusal {

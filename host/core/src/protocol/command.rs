@@ -15,10 +15,12 @@ use crate::decode::{self, Mismatch};
 
 /// An op, and the fields that any op may have.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Command {
     /// What to do.
     #[serde(flatten)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
     pub op: Op,
     /// Echoed in the reply.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,7 +66,8 @@ macro_rules! ops {
         $(#[$doc:meta])*
         $text:literal $name:ident ($($required:ident: $required_type:ident),*)
             $([$($optional:ident: $optional_type:ident),*])?
-            $({$unread:ident for $unread_name:literal})?;
+            $({$unread:ident for $unread_name:literal})?
+            -> $($answer:ident)|+;
     )*) => {
         /// What a command does.
         #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -84,6 +87,15 @@ macro_rules! ops {
 
             pub(super) const NAMES: &[&str] = &[$($text),*];
 
+            /// The cases of [`Answer`](super::Answer) that each op can get.
+            #[cfg(feature = "schema")]
+            pub(crate) const ANSWERS: &[(&str, &[&str])] = &[$(($text, &[$(stringify!($answer)),+])),*];
+
+            #[cfg(feature = "schema")]
+            pub(crate) fn schemas(into: &mut crate::schema::Document) -> Vec<(&'static str, Value)> {
+                vec![$(($text, into.describe::<$name>())),*]
+            }
+
             pub(super) fn decode(name: &str, fields: Value) -> Option<Result<Self, Mismatch>> {
                 match name {
                     $($text => Some(decode::from_value(fields).map(Self::$name)),)*
@@ -102,6 +114,7 @@ macro_rules! ops {
         $(
             $(#[$doc])*
             #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+            #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
             #[non_exhaustive]
             #[allow(missing_docs)]
             pub struct $name {
@@ -150,78 +163,81 @@ macro_rules! ops {
 
 ops! {
     /// Asks who the host is. With `since`, the events after that `seq` are repeated first.
-    "hello" Hello() [since: u64];
+    "hello" Hello() [since: u64] -> Hello;
     /// Brings a player online. A `placed` one is in the game's world already, at `position`.
-    "join" Join(player: Text) [name: Text, team: Text, position: Vec3, interior: u32, placed: bool];
+    "join" Join(player: Text) [name: Text, team: Text, position: Vec3, interior: u32, placed: bool]
+        -> Joined;
     /// Takes a player offline.
-    "leave" Leave(player: Text);
+    "leave" Leave(player: Text) -> Done;
     /// Updates a player's last known position.
-    "move" Move(player: Text, position: Vec3) [interior: u32];
+    "move" Move(player: Text, position: Vec3) [interior: u32] -> Done;
     /// Reports a death. Name the `life`, so that a late or repeated report cannot end another.
     "death" Death(player: Text) [
         life: u64, killer: Text, killed_by: Text, weapon: Text, body_part: Text, position: Vec3,
         interior: u32, inventory: Stacks, equipment: Equipment, revision: u64, order: u64
-    ] {unread_interior for "interior"};
+    ] {unread_interior for "interior"} -> Death;
     /// Asks for a dead player's grant.
-    "respawn" Respawn(player: Text);
+    "respawn" Respawn(player: Text) -> Granted | NotYet;
     /// Says that the game has carried out a grant.
-    "confirm" Confirm(player: Text) [life: u64];
+    "confirm" Confirm(player: Text) [life: u64] -> Done;
     /// Starts a player's next life at once, over any decision, hold or duel.
-    "spawn" ForceSpawn(player: Text) [position: Vec3, heading: f64, interior: u32];
+    "spawn" ForceSpawn(player: Text) [position: Vec3, heading: f64, interior: u32] -> Spawned;
     /// Sets facts about a player. An empty `team` or `grave_tier` clears it.
     "set" Set(player: Text) [
         team: Text, duel: bool, skulled: bool, protect_item: bool, prayer: u32, grave_tier: Text
-    ];
+    ] -> Done;
     /// Adds to a player's inventory: all of it, or an error.
-    "give" Give(player: Text, item: Text, quantity: u32) [data: Json];
+    "give" Give(player: Text, item: Text, quantity: u32) [data: Json] -> Done | Ordered;
     /// Removes from a player's inventory: all of it, or an error.
-    "take" Take(player: Text, item: Text, quantity: u32) [data: Json];
+    "take" Take(player: Text, item: Text, quantity: u32) [data: Json] -> Done | Ordered;
     /// Moves the first stack of `item` into an equipment slot, and what was there out of it.
-    "equip" Equip(player: Text, slot: Text, item: Text) [data: Json];
+    "equip" Equip(player: Text, slot: Text, item: Text) [data: Json] -> Done;
     /// Moves an equipment slot's stack into the inventory.
-    "unequip" Unequip(player: Text, slot: Text);
+    "unequip" Unequip(player: Text, slot: Text) -> Done;
     /// Replaces all that a player carries, for games that keep their own inventories.
-    "set-items" SetItems(player: Text, revision: u64, inventory: Stacks, equipment: Equipment);
+    "set-items" SetItems(player: Text, revision: u64, inventory: Stacks, equipment: Equipment)
+        -> ItemsSet;
     /// Shows a grave's contents to a player who may loot it.
-    "open" Open(player: Text, grave: Text) [position: Vec3, interior: u32];
+    "open" Open(player: Text, grave: Text) [position: Vec3, interior: u32] -> Opened;
     /// Adds time to another player's grave, once.
-    "bless" Bless(player: Text, grave: Text) [position: Vec3, interior: u32];
+    "bless" Bless(player: Text, grave: Text) [position: Vec3, interior: u32] -> Done;
     /// Gives a grave its full lifetime back, once.
-    "repair" Repair(player: Text, grave: Text) [position: Vec3, interior: u32];
+    "repair" Repair(player: Text, grave: Text) [position: Vec3, interior: u32] -> Done;
     /// Takes what fits from a grave: everything, or up to `quantity` of `item`.
     "loot" Loot(player: Text, grave: Text) [
         item: Text, quantity: u32, position: Vec3, interior: u32
-    ];
+    ] -> Looted;
     /// Passes anything else to the mods: a checkpoint, a chat command.
-    "event" GameEvent(name: Text) [player: Text, data: Json];
+    "event" GameEvent(name: Text) [player: Text, data: Json] -> Done;
     /// Only lets time move.
-    "tick" Tick();
+    "tick" Tick() -> Done;
     /// Asks about one player.
-    "player" Player(player: Text);
+    "player" Player(player: Text) -> Player;
     /// Asks for a page of players. `after` is the previous page's `next`.
-    "players" Players() [after: u64, limit: u32];
+    "players" Players() [after: u64, limit: u32] -> Players;
     /// Asks for a page of unfinished deaths. `after` is the previous page's `next`.
-    "locks" Locks() [after: u64, limit: u32];
+    "locks" Locks() [after: u64, limit: u32] -> Locks;
     /// Asks for a page of graves and piles. `after` is the previous page's `next`.
-    "graves" Graves() [after: u64, limit: u32];
+    "graves" Graves() [after: u64, limit: u32] -> Graves;
     /// Counts every item and checks that the books balance.
-    "ledger" Ledger();
+    "ledger" Ledger() -> Ledger;
     /// Asks for each mod's use against its limits.
-    "mods" Mods();
+    "mods" Mods() -> Mods;
     /// Starts a mod that is on offer, after the loaded ones.
-    "load" Load(r#mod: Text);
+    "load" Load(r#mod: Text) -> Done;
     /// Stops a mod and ends its holds. Its storage and timers stay.
-    "unload" Unload(r#mod: Text);
+    "unload" Unload(r#mod: Text) -> Done;
     /// Replaces a mod with its latest offer. If that fails to start, the running one stays.
-    "reload" Reload(r#mod: Text);
+    "reload" Reload(r#mod: Text) -> Done;
     /// Takes every player offline, for a game that has restarted.
-    "leave-all" LeaveAll();
+    "leave-all" LeaveAll() -> AllLeft;
     /// Asks for a player's unsettled item orders above the last one that the game has applied.
-    "orders" Orders(player: Text, after: u64) [world: Text];
+    "orders" Orders(player: Text, after: u64) [world: Text] -> Orders;
     /// Says that the game's disk holds the effect of a player's orders up to `order`.
-    "saved" Saved(player: Text, order: u64) [world: Text, short: Shorts];
+    "saved" Saved(player: Text, order: u64) [world: Text, short: Shorts] -> Saved;
     /// Refreshes the view of what a player carries, in a game that keeps the inventories.
-    "carrying" Carrying(player: Text) [inventory: Stacks, equipment: Equipment, order: u64];
+    "carrying" Carrying(player: Text) [inventory: Stacks, equipment: Equipment, order: u64]
+        -> Viewed;
 }
 
 impl Op {

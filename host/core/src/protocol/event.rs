@@ -4,6 +4,7 @@ use super::{Equipment, GraveKind, ItemOrder, Json, Spawn, Stacks, Text, Vec3, na
 
 /// Something that happened in the world.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Event {
     /// What happened.
@@ -28,6 +29,7 @@ impl Event {
 
 /// Who may be shown an event.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "audience", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Audience {
@@ -47,6 +49,7 @@ pub enum Audience {
 
 /// What happened. Players are named by their keys; `docs/protocol.md` describes the fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "event", rename_all = "kebab-case")]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -63,7 +66,7 @@ pub enum EventKind {
         position: Vec3,
         interior: u32,
     },
-    /// A life started: put the player at `point`, unless they are `placed` there already.
+    /// A life started: put the player at this point, unless they are `placed` there already.
     #[non_exhaustive]
     Spawned {
         player: Text,
@@ -132,6 +135,7 @@ pub enum EventKind {
 
 /// What everyone may know of a grave or pile.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct GraveInfo {
     /// Its id, `gravestone_<n>`, which is never reused.

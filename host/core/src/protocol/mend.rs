@@ -8,9 +8,15 @@ use crate::decode::{self, brief};
 
 type Fields = Map<String, Value>;
 
+/// The fields in which a number is taken for a name.
+pub(crate) const NUMBERED: [&str; 6] = ["player", "killer", "item", "slot", "weapon", "body_part"];
+/// The lists and maps that [`spellings`] takes as empty in any spelling.
+#[cfg(feature = "schema")]
+pub(crate) const LISTS: [&str; 4] = ["inventory", "equipment", "short", "stacks"];
+
 /// Numbers where a name is meant, and empty lists in any spelling.
 pub(super) fn spellings(op: &str, fields: &mut Fields) {
-    name_numbers(fields, &["player", "killer", "item", "slot", "weapon", "body_part"]);
+    name_numbers(fields, &NUMBERED);
     match op {
         "death" | "set-items" | "carrying" => {
             spell_empty(fields, "inventory", json!([]));

@@ -4,7 +4,7 @@ mod code;
 pub mod command;
 mod event;
 mod json;
-mod mend;
+pub(crate) mod mend;
 mod order;
 mod parse;
 mod raw_line;
@@ -37,10 +37,11 @@ pub const PROTOCOL_VERSION: u32 = 1;
 macro_rules! names {
     ($(#[$doc:meta])* $name:ident { $($(#[$case_doc:meta])* $case:ident = $text:literal,)* }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         $(#[$doc])*
         #[non_exhaustive]
         pub enum $name {
-            $($(#[$case_doc])* $case,)*
+            $($(#[$case_doc])* #[cfg_attr(feature = "schema", schemars(rename = $text))] $case,)*
         }
 
         impl $name {

@@ -4,6 +4,7 @@ use super::{Stacks, Text, names};
 
 /// A numbered change to an inventory that the game keeps. `docs/item-orders.md` has the rules.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ItemOrder {
     /// The key of the player whose inventory changes.
@@ -51,6 +52,7 @@ impl OrderCause {
 
 /// The part of an order that the game could not do: not there to remove, or no room to add.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Short {

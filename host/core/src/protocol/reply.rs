@@ -81,6 +81,7 @@ macro_rules! answers {
         /// What a reply adds to `ok`. `docs/protocol.md` describes the fields.
         // Deserializing goes by the fields, so a case must come before any with fewer.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[serde(untagged)]
         #[non_exhaustive]
         #[allow(missing_docs)]
@@ -88,6 +89,7 @@ macro_rules! answers {
 
         /// The cases' names are part of the database's format.
         #[derive(Serialize, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[serde(remote = "Answer", rename_all = "kebab-case")]
         pub(crate) enum TaggedAnswer { $($cases)* }
     };
@@ -104,6 +106,7 @@ answers! {
         resync: bool,
         /// None only when read from an earlier Bardo.
         #[serde(flatten)]
+        #[cfg_attr(feature = "schema", schemars(with = "WorldRules"))]
         rules: Option<Box<WorldRules>>,
     },
     /// To `player`.
@@ -231,6 +234,7 @@ names! {
 
 /// What a game must know of the config, as `hello` tells it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub struct WorldRules {
@@ -247,6 +251,7 @@ pub struct WorldRules {
 
 /// A stack of a report that Bardo could not use.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct LeftOut {
     /// Where it stood in the report, such as `inventory.3` or `equipment.head`.
@@ -261,6 +266,7 @@ pub struct LeftOut {
 
 /// A player, as `player` and `players` show them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub struct PlayerInfo {
@@ -291,6 +297,7 @@ pub struct PlayerInfo {
 
 /// An unfinished death.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub struct LockInfo {
@@ -310,6 +317,7 @@ pub struct LockInfo {
 
 /// One item's line in the ledger, which balances when `given - taken - destroyed = held`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub struct Account {
@@ -322,6 +330,7 @@ pub struct Account {
 
 /// A mod's record since the world was opened.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ModInfo {
     /// The name that its storage, timers and holds are under.
@@ -351,6 +360,7 @@ pub struct ModInfo {
 
 /// Use against a limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub struct Usage {

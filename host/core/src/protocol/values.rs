@@ -60,6 +60,7 @@ impl fmt::Display for Vec3 {
 
 /// Where and how a life starts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Spawn {
     /// Finite and within the world's bounds.
@@ -75,12 +76,13 @@ pub struct Spawn {
 
 /// Some units of one item. Stacks merge only when `item` and `data` are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Stack {
     /// The item's id.
     pub item: Text,
-    /// From 1 to [`MAX_QUANTITY`].
+    /// From 1 to 2147483647.
     pub quantity: u32,
     /// Wear, enchantments: whatever must survive every move.
     #[serde(default, deserialize_with = "filled_data", skip_serializing_if = "Option::is_none")]

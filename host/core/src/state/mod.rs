@@ -9,6 +9,7 @@ mod journal;
 mod players;
 mod random;
 mod records;
+pub mod rows;
 mod tables;
 
 use std::{
