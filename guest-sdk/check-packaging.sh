@@ -28,12 +28,13 @@ try_every_language() {
 cargo install --debug --locked --git "file://$scratch/checkout" --root from-git bardo-cli
 try_every_language from-git
 
-(cd checkout && cargo package --workspace --exclude bardo-tests --no-verify)
+(cd checkout && cargo package --no-verify -p bardo -p bardo-core -p bardo-runner -p bardo-lab \
+  -p bardo-server -p bardo-author -p bardo-cli)
 mkdir crates
 # A package has no workspace, so it gets the workspace's profiles here, and its siblings by path.
 sed -n '/^\[profile/,$p' checkout/Cargo.toml >crates/config.toml
 echo '[patch.crates-io]' >>crates/config.toml
-for name in bardo-core bardo bardo-lab bardo-cli; do
+for name in bardo-core bardo bardo-runner bardo-lab bardo-server bardo-author bardo-cli; do
   mkdir crates/$name
   tar -xzmf "$CARGO_TARGET_DIR"/package/$name-[0-9]*.crate -C crates/$name --strip-components=1
   [ $name = bardo-cli ] || echo "$name.path = '$scratch/crates/$name'" >>crates/config.toml

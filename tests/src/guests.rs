@@ -38,8 +38,11 @@ pub fn compile(name: &str, component: &[u8]) -> Result<Gamemode, Error> {
 
 /// The contract's text, as one file.
 pub fn contract() -> String {
-    let mut paths: Vec<_> =
-        repo("wit").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> = repo("tests/released/0.1.0/wit")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     // The file that names the package goes first.
     paths.sort_by_key(|path| (!path.ends_with("gamemode.wit"), path.clone()));
     paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()

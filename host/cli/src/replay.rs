@@ -3,6 +3,7 @@
 use std::{io, path::PathBuf};
 
 use anyhow::Result;
+use bardo::Stack;
 use bardo_lab::recording::{Change, Changes, Difference, Loss, Recording, Replay, Respawn};
 use bardo_runner::mods::{COMPILE_SECONDS, Loader, Role};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -175,10 +176,11 @@ fn describe_loss(loss: &Loss) -> String {
         Some(kind) => format!("{} to a {kind}", count(loss.stacks, "stack")),
         None => "nothing dropped".into(),
     };
-    let Some(stacks) = &loss.back_with else { return left };
-    let stacks: Vec<_> = stacks.iter().map(|s| format!("{} {}", s.quantity, s.item)).collect();
-    format!(
-        "{left}; back with {}",
+    let list = |stacks: &[Stack]| {
+        let stacks: Vec<_> = stacks.iter().map(|s| format!("{} {}", s.quantity, s.item)).collect();
         if stacks.is_empty() { "nothing".into() } else { stacks.join(", ") }
-    )
+    };
+    let removed = (!loss.removed.is_empty()).then(|| format!("removes {}", list(&loss.removed)));
+    let back = loss.back_with.as_ref().map(|stacks| format!("back with {}", list(stacks)));
+    [Some(left), removed, back].into_iter().flatten().collect::<Vec<_>>().join("; ")
 }

@@ -92,6 +92,8 @@ pub struct ModLimits {
     pub retry_ms: u32,
     /// Bytes of logs and emits in a second, as they are written.
     pub output_bytes: u64,
+    /// Piles that it has made, and that are still there.
+    pub piles: u32,
 }
 
 impl Default for ModLimits {
@@ -109,6 +111,7 @@ impl Default for ModLimits {
             fade_ms: 600_000,
             retry_ms: 30_000,
             output_bytes: 1 << 20,
+            piles: 1000,
         }
     }
 }

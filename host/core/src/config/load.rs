@@ -28,6 +28,7 @@ impl Config {
                 trigger: if rpg { Trigger::Timer } else { Trigger::Request },
                 delay_ms: if rpg { 10_000 } else { 3000 },
                 max_delay_ms: 60 * MINUTE_MS,
+                max_elimination_ms: default_max_elimination_ms(),
                 confirm_ms: if rpg { 0 } else { 5000 },
                 cooldown_ms: if rpg { 2000 } else { 0 },
                 on_leave: if rpg { OnLeave::Keep } else { OnLeave::Forget },

@@ -155,6 +155,9 @@ pub struct RespawnRules {
     pub delay_ms: u32,
     /// The longest delay, hold or duel block.
     pub max_delay_ms: u32,
+    /// The longest that a mod with the `eliminate` permission can keep a player out of a round.
+    #[serde(default = "default_max_elimination_ms")]
+    pub max_elimination_ms: u32,
     /// How long a grant waits for `confirm`. With 0, players are alive at once.
     pub confirm_ms: u32,
     /// How soon after a death a report that names no life is ignored.
@@ -163,6 +166,10 @@ pub struct RespawnRules {
     pub on_leave: OnLeave,
     /// How the policy picks a point.
     pub pick: Pick,
+}
+
+fn default_max_elimination_ms() -> u32 {
+    6 * 60 * 60 * 1000
 }
 
 /// The `[bounds]` table.

@@ -27,13 +27,22 @@ names! {
         GiveItems = "give-items",
         /// Remove items.
         TakeItems = "take-items",
+        /// Send other mods messages.
+        Publish = "publish",
+        /// End a life.
+        Kill = "kill",
+        /// Move items between players, graves and piles.
+        MoveItems = "move-items",
+        /// Keep a player dead for a whole round, past the maximum delay.
+        Eliminate = "eliminate",
     }
 }
 
 impl Permission {
     /// Whether every mod has it unless the config takes it away.
     pub fn is_default(self) -> bool {
-        !matches!(self, Self::ItemLoss | Self::GiveItems | Self::TakeItems)
+        use Permission::*;
+        matches!(self, Respawn | SpawnNow | Players | Storage | Timers | Emit | Publish)
     }
 }
 

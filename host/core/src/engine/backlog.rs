@@ -3,7 +3,7 @@
 
 use super::{Engine, deliver::Turn};
 use crate::{
-    mods::{Lane, ModEvent, Waiting},
+    mods::{Lane, ModEvent, Task, Waiting},
     protocol::Text,
     state::Row,
 };
@@ -16,18 +16,17 @@ impl Engine {
     #[inline]
     pub(super) fn tell_or_defer(&mut self, index: usize, event: &ModEvent, mut turn: Turn) {
         let slot = &mut self.slots[index];
-        if !slot.handles(event.handler()) || slot.standing.is_disabled {
+        if !slot.hears(event.handler()) {
             return;
         }
         // Each command is good for one such call, so the game's own pace never makes a backlog.
         turn.is_asked =
             turn.from_game && self.is_in_command && !std::mem::replace(&mut slot.was_asked, true);
-        let data = self.state.tables.mods.get(&slot.setup.name);
-        let behind = data.map_or(0, |data| data.backlog(turn.lane).bytes);
-        if behind == 0 && (turn.is_asked || self.has_room(index, turn.lane)) {
+        if self.behind(index, turn.lane) == 0 && (turn.is_asked || self.has_room(index, turn.lane))
+        {
             return self.tell(index, event, turn);
         }
-        self.defer(index, event, turn.lane, behind);
+        self.defer(index, Task::Tell(event.clone()), turn.lane);
         if turn.is_asked {
             let chain = self.state.chain.clone();
             self.hear_oldest(index, turn);
@@ -42,14 +41,21 @@ impl Engine {
         !share.step_is_spent() && share.ready_at().max(self.pacing.resumes_at) <= self.state.now()
     }
 
-    fn defer(&mut self, index: usize, event: &ModEvent, lane: Lane, behind: u64) {
-        let slot = &mut self.slots[index];
+    /// The size of a lane's backlog.
+    #[inline]
+    pub(super) fn behind(&self, index: usize, lane: Lane) -> u64 {
+        let data = self.state.tables.mods.get(&self.slots[index].setup.name);
+        data.map_or(0, |data| data.backlog(lane).bytes)
+    }
+
+    pub(super) fn defer(&mut self, index: usize, task: Task, lane: Lane) {
+        let (behind, slot) = (self.behind(index, lane), &mut self.slots[index]);
         if behind >= MAX_BACKLOG_BYTES {
             slot.missed += 1;
             self.some_missed = true;
             return;
         }
-        let waiting = Waiting { lane, event: event.clone(), chain: self.state.chain.clone() };
+        let waiting = Waiting { lane, task, chain: self.state.chain.clone() };
         self.state.clock.last_timer += 1;
         let order = self.state.clock.last_timer;
         self.state.write(Row::Waiting(slot.setup.name.clone(), order, Some(waiting.into())));
@@ -62,10 +68,13 @@ impl Engine {
         let Some((&order, oldest)) = backlog.and_then(|all| all.events.first_key_value()) else {
             return;
         };
-        let Waiting { event, chain, .. } = Waiting::clone(oldest);
+        let Waiting { task, chain, .. } = Waiting::clone(oldest);
         self.state.write(Row::Waiting(name, order, None));
         self.state.chain = chain;
-        self.tell(index, &event, turn);
+        match task {
+            Task::Tell(event) => self.tell(index, &event, turn),
+            Task::Kill(kill) => self.kill(&kill, turn.is_asked),
+        }
     }
 
     /// Ends the holds and the waiting events of every mod that `is_gone`.

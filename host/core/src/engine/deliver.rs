@@ -2,8 +2,9 @@
 
 use super::{Engine, budget::Cost};
 use crate::{
-    mods::{Call, Chain, Fault, Guest, Handler, Lane, ModEvent, Outcome, Queued},
-    protocol::written_bytes,
+    mods::{Call, Chain, Fault, Guest, Handler, Lane, ModEvent, Outcome, Queued, Task},
+    protocol::{Text, written_bytes},
+    state::ModData,
 };
 
 /// `start` may have a script to compile, so it gets the fuel of this many calls.
@@ -50,13 +51,26 @@ impl Engine {
 
     #[inline]
     pub(super) fn deliver_queued(&mut self) {
-        while let Some(Queued { event, caused_by }) = self.state.queued.pop_front() {
-            for index in 0..self.slots.len() {
-                let is_own =
-                    caused_by.as_ref().is_none_or(|name| *name == self.slots[index].setup.name);
-                let lane = if is_own { Lane::Own } else { Lane::Neighbours };
-                let turn = Turn { from_game: caused_by.is_none(), ..Turn::unasked(lane) };
-                self.tell_or_defer(index, &event, turn);
+        while let Some(Queued { task, caused_by, depth }) = self.state.queued.pop_front() {
+            self.state.chain.depth = depth;
+            match task {
+                Task::Tell(event) => self.spread(&event, caused_by.as_ref()),
+                Task::Kill(kill) => self.kill_or_defer(kill),
+            }
+        }
+    }
+
+    fn spread(&mut self, event: &ModEvent, caused_by: Option<&Text>) {
+        for index in 0..self.slots.len() {
+            let setup = &self.slots[index].setup;
+            let caused = caused_by == Some(&setup.name);
+            if event.is_for(setup, caused) {
+                let lane = if caused || caused_by.is_none() { Lane::Own } else { Lane::Neighbours };
+                self.tell_or_defer(
+                    index,
+                    event,
+                    Turn { from_game: caused_by.is_none(), ..Turn::unasked(lane) },
+                );
             }
         }
     }
@@ -100,7 +114,14 @@ impl Engine {
         // Drawn outside the call, so that a fault cannot give the next instance the same seed.
         let seed = self.state.draw(format!("instance:{}", setup.name).into());
         let start = ModEvent::Start { settings: setup.settings.clone(), seed };
-        self.call(index, setup.program.instance(&setup.limits), &start, turn)
+        // With nothing stored there is nothing to migrate.
+        let is_blank = |data: &ModData| data.storage.is_empty() && data.timers.is_empty();
+        if self.state.tables.mods.get(&setup.name).is_none_or(is_blank) {
+            self.state.raise_storage_version(&setup.name, setup.terms.storage_version);
+        }
+        self.call(index, setup.program.instance(&setup.limits), &start, turn)?;
+        self.state.raise_storage_version(&setup.name, setup.terms.storage_version);
+        Ok(())
     }
 
     /// The instance goes back into its slot only if the handler succeeds.
@@ -144,9 +165,7 @@ impl Engine {
         slot.record(handler, &outcome);
         let result = outcome.result.map(|choice| {
             slot.instance = Some(instance);
-            if let ModEvent::Join { player, returning: false } = *event {
-                self.state.api().apply_join_choice(player, choice);
-            }
+            self.state.api().apply_returned(event, choice);
         });
         slot.spare_setup = self.state.call.take().map(|call| call.setup);
         let mut output = 0;

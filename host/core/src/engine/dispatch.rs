@@ -5,7 +5,7 @@ use crate::{
     mods::ModEvent,
     protocol::{
         Answer, Op, PROTOCOL_VERSION, Refusal, Stack,
-        command::{Death, GameEvent, Join},
+        command::{Death, GameEvent, Hello, Join},
         refuse,
     },
     rules::{Adoption, Report, check_name},
@@ -39,7 +39,12 @@ impl Engine {
         match op {
             Op::Death(report) => return self.death(report),
             Op::Join(join) => return self.join(join.clone()),
-            Op::Respawn(request) => return state.request_respawn(&request.player),
+            Op::Respawn(request) => return self.request_respawn(request),
+            Op::Hit(hit) => state.hit(hit)?,
+            Op::Hello(Hello { can: Some(can), .. }) => {
+                self.learn_abilities(can);
+                return self.query(op);
+            }
             Op::ForceSpawn(spawn) => {
                 return Ok(Answer::Spawned { life: state.force_spawn(spawn)? });
             }
@@ -55,7 +60,12 @@ impl Engine {
             Op::LeaveAll(_) => return self.leave_all(),
             Op::Leave(leave) => {
                 let id = state.online(&leave.player)?.0;
-                self.leave(id, Self::tell_all)?;
+                self.leave(id, |engine, event, id| {
+                    engine.state.leaving = Some(id);
+                    engine.tell_all(event);
+                    engine.kill_leaver(id);
+                    engine.state.leaving = None;
+                })?;
             }
             Op::Move(to) => state.move_player(to)?,
             Op::Confirm(confirm) => state.confirm(confirm)?,
@@ -114,7 +124,7 @@ impl Engine {
 
     #[inline]
     fn death(&mut self, report: &Death) -> Result<Answer, Refusal> {
-        let (life, reason, items, order) = match &mut self.state.report_death(report)? {
+        let (life, reason, items, order) = match &mut self.state.report_death(report, None)? {
             &mut Report::Ignored { life, reason } => (life, Some(reason), None, None),
             Report::Committed { life, event, items } => {
                 self.tell_all(event);
@@ -146,8 +156,8 @@ impl Engine {
 
     fn leave_all(&mut self) -> Result<Answer, Refusal> {
         let online: Vec<_> = self.state.tables.online.iter().copied().collect();
-        // There may be more of them than a step has room for.
-        let tell = |engine: &mut Self, event: &ModEvent| {
+        // There may be more of them than a step has room for. None has fled, so none can be killed.
+        let tell = |engine: &mut Self, event: &ModEvent, _| {
             engine.state.queue(event.clone());
             engine.deliver_queued();
         };
@@ -155,10 +165,14 @@ impl Engine {
         Ok(Answer::AllLeft { left: online.len() as u64 })
     }
 
-    fn leave(&mut self, id: PlayerId, tell: fn(&mut Self, &ModEvent)) -> Result<(), Refusal> {
+    fn leave(
+        &mut self,
+        id: PlayerId,
+        tell: fn(&mut Self, &ModEvent, PlayerId),
+    ) -> Result<(), Refusal> {
         let player = self.state.life(id)?;
         self.state.take_offline(player.player);
-        tell(self, &ModEvent::Leave { player });
+        tell(self, &ModEvent::Leave { player }, id);
         self.state.forget_unless_kept(player.player);
         Ok(())
     }

@@ -3,9 +3,11 @@
 
 mod backlog;
 mod budget;
+mod choosing;
 mod deliver;
 mod dispatch;
 mod faults;
+mod kills;
 mod pacing;
 mod roster;
 mod schedule;
@@ -47,6 +49,8 @@ pub struct Engine {
     /// What those calls logged before they ended, by `seq`.
     planned_logs: BTreeMap<u64, (Level, String)>,
     pacing: Pacing,
+    /// What the game last said that it can do.
+    abilities: Option<Vec<Text>>,
     /// Whether the step has come to its command.
     is_in_command: bool,
     /// Whether any slot has `missed` events in this step.
@@ -63,6 +67,7 @@ impl Engine {
             planned_faults: BTreeMap::new(),
             planned_logs: BTreeMap::new(),
             pacing: Pacing::default(),
+            abilities: None,
             is_in_command: false,
             some_missed: false,
         }
@@ -177,7 +182,10 @@ impl Engine {
         let mark = self.state.mark();
         catch_unwind(AssertUnwindSafe(|| act(self))).unwrap_or_else(|_| {
             self.state.roll_back(mark);
-            (self.state.call, self.state.dying) = (None, None);
+            let State { call, dying, killing_for, leaving, choosing, chosen_point, .. } =
+                &mut *self.state;
+            (*call, *dying, *killing_for) = (None, None, None);
+            (*leaving, *choosing, *chosen_point) = (None, None, None);
             self.drop_instances();
             refuse!(Internal, "Bardo failed and undid this step; please report it, with the log")
         })

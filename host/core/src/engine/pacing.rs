@@ -65,6 +65,10 @@ impl Pacing {
         self.is_on
     }
 
+    pub fn until(&self) -> u64 {
+        self.until
+    }
+
     pub fn now(&self) -> Duration {
         self.stopwatch.as_ref().map_or(Duration::ZERO, |stopwatch| stopwatch())
     }

@@ -89,8 +89,7 @@ impl Engine {
     fn run_next(&mut self, next: Next) {
         self.begin_chain(matches!(next, Next::Mod(_, Work::Timer)));
         match next {
-            // A deadline is listed only while its player exists, so nothing is refused.
-            Next::Core(Due::Player(id)) => _ = self.state.player_is_due(id),
+            Next::Core(Due::Player(id)) => self.player_is_due(id),
             Next::Core(Due::Grave(id)) => self.state.expire_grave(id),
             Next::Mod(index, Work::Retry) => self.try_again(index),
             Next::Mod(index, Work::Restart) => {

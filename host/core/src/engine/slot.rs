@@ -80,6 +80,11 @@ impl Slot {
         self.handles[handler as usize]
     }
 
+    #[inline]
+    pub fn hears(&self, handler: Handler) -> bool {
+        self.handles(handler) && !self.standing.is_disabled
+    }
+
     pub fn calls(&self) -> u64 {
         self.calls.iter().sum()
     }

@@ -43,7 +43,14 @@ fn if_the_host_fails_midway_the_victim_is_alive_where_they_stood_with_their_item
         Engine::new(State::new(Config::preset(Preset::Rpg).into(), false), "test".into());
     let (program, permissions) = (Arc::new(PanicsOnKnives), vec![Permission::Respawn]);
     let (settings, limits) = (0.into(), ModLimits::default());
-    engine.offer(ModSetup { name: "m".into(), program, permissions, settings, limits });
+    engine.offer(ModSetup {
+        name: "m".into(),
+        program,
+        permissions,
+        settings,
+        limits,
+        terms: Default::default(),
+    });
     engine.open(&["m".into()]).unwrap();
     run(&mut engine, command::Join::new("a").position([1.0, 2.0, 3.0]));
     run(&mut engine, command::Give::new("a", "coins", 10));

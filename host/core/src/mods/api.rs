@@ -1,13 +1,12 @@
 //! What a running handler can do: respawns, players and the environment.
 
-use super::{Call, JoinChoice, Point};
+use super::{Call, Deed, JoinChoice, ModEvent, Point};
 use crate::{
     config::{Config, Permission},
     decode::brief,
     protocol::{
         Audience, Code, EventKind, Json, Level, Refusal, Spawn, Text, refuse, written_bytes,
     },
-    rules::check_name,
     state::{Decision, Life, Phase, Player, PlayerId, State},
 };
 
@@ -32,7 +31,7 @@ pub enum To {
 
 impl Call {
     /// Whether there is room for a log line or an emit whose own text is this long.
-    fn pay_for_output(&mut self, bytes: usize) -> bool {
+    pub(super) fn pay_for_output(&mut self, bytes: usize) -> bool {
         let total = self.output + (ENVELOPE_BYTES + self.setup.name.len() + bytes) as u64;
         let fits = total <= self.output_limit;
         if fits {
@@ -52,6 +51,17 @@ impl State {
     #[inline]
     pub fn api(&mut self) -> Api<'_> {
         Api { state: self }
+    }
+
+    /// Counts a spawn or a kill against the chain's limit.
+    pub(super) fn count_life(&mut self, by: Text, player: PlayerId) -> Result<(), Refusal> {
+        if self.chain.count(by, Deed::Life(player)) > MAX_FORCED_SPAWNS_PER_CHAIN {
+            return refuse!(
+                OverLimit,
+                "this player is spawned again and again; check the spawn's cause"
+            );
+        }
+        Ok(())
     }
 
     /// The running call, if its mod has `permission`.
@@ -157,14 +167,27 @@ impl Api<'_> {
     pub fn spawn_now(&mut self, current: Life, point: Option<Point>) -> Result<(), Refusal> {
         self.guarded("spawn-now", Permission::SpawnNow, |state, by| {
             state.spawn_now(current, state.checked_mod_point(point)?)?;
-            if state.chain.count_spawn(by, current.player) > MAX_FORCED_SPAWNS_PER_CHAIN {
-                return refuse!(
-                    OverLimit,
-                    "this player is spawned again and again; check the spawn's cause"
-                );
-            }
-            Ok(())
+            state.count_life(by, current.player)
         })
+    }
+
+    /// Carries out what the handler of `event` returned.
+    #[inline]
+    pub(crate) fn apply_returned(&mut self, event: &ModEvent, returned: JoinChoice) {
+        match (event, returned) {
+            (&ModEvent::Join { player, returning: false }, choice) => {
+                self.apply_join_choice(player, choice)
+            }
+            (ModEvent::ChooseSpawn { .. }, JoinChoice::At(point)) => {
+                let _logged = self.guarded("the chosen point", Permission::Respawn, |state, _| {
+                    let chosen = state.checked_mod_point(Some(*point))?;
+                    state.chosen_point =
+                        chosen.map(|point| state.checked_point(point)).transpose()?;
+                    Ok(())
+                });
+            }
+            _ => {}
+        }
     }
 
     /// Carries out what `player-join` returned for a new player. A refusal is only logged.
@@ -209,13 +232,28 @@ impl Api<'_> {
     }
 
     pub fn set_team(&mut self, id: PlayerId, team: Option<&str>) -> Result<(), Refusal> {
-        self.guarded("set-team", Permission::Players, |state, _| {
-            check_name("team", team.unwrap_or_default())?;
-            let (player, team) = (state.player(id)?, team.filter(|team| !team.is_empty()));
-            if player.team.as_deref() != team {
-                let (player, team) = (player.key.clone(), team.map(Text::from));
-                state.edit_player(id, |player| player.team = team.clone());
-                state.raise(Audience::All, EventKind::TeamChanged { player, team });
+        self.change_team("set-team", id, team, false)
+    }
+
+    pub fn set_secret_team(&mut self, id: PlayerId, team: Option<&str>) -> Result<(), Refusal> {
+        self.change_team("set-secret-team", id, team, true)
+    }
+
+    fn change_team(
+        &mut self,
+        function: &str,
+        id: PlayerId,
+        team: Option<&str>,
+        is_secret: bool,
+    ) -> Result<(), Refusal> {
+        self.guarded(function, Permission::Players, |state, _| {
+            let (player, team) =
+                (state.player(id)?.key.clone(), Text::from(team.unwrap_or_default()));
+            if state.move_to_team(id, &team)? {
+                let audience =
+                    if is_secret { Audience::Player { to: player.clone() } } else { Audience::All };
+                let team = (!team.is_empty()).then_some(team);
+                state.raise(audience, EventKind::TeamChanged { player, team });
             }
             Ok(())
         })
@@ -250,32 +288,5 @@ impl Api<'_> {
         call.log_lines = call.log_lines.saturating_add(1);
         let r#mod = Some(call.setup.name.clone());
         self.state.raise(Audience::Operator, EventKind::Log { r#mod, level, message });
-    }
-
-    pub fn emit(&mut self, name: &str, data: Option<&str>, to: To) -> Result<(), Refusal> {
-        self.guarded("emit", Permission::Emit, |state, r#mod| {
-            check_name("event name", name)?;
-            let data = state.parse_data(data, Code::InvalidData)?;
-            let audience = match to {
-                To::All => Audience::All,
-                To::Player(id) => Audience::Player { to: state.player(id)?.key.clone() },
-                To::Server => Audience::Server,
-            };
-            if let Some(call) = &mut state.call {
-                if call.emits >= call.setup.limits.emits {
-                    return refuse!(OverLimit, "one handler may emit {} times", call.emits);
-                }
-                if !call.pay_for_output(written_bytes(&(name, &data, &audience))) {
-                    let rate = call.setup.limits.output_bytes;
-                    return refuse!(
-                        OverLimit,
-                        "the mod writes over {rate} bytes a second; emit less, or raise `output_bytes`"
-                    );
-                }
-                call.emits += 1;
-            }
-            state.raise(audience, EventKind::Emitted { r#mod, name: name.into(), data });
-            Ok(())
-        })
     }
 }

@@ -1,11 +1,69 @@
 //! What a running handler can do with items.
 
-use super::{Api, Loss};
+use super::{Api, Looters, Loss};
 use crate::{
     config::Permission,
-    protocol::{Audience, Code, EventKind, Refusal, Stack},
-    state::{Belongings, Life, PlayerId},
+    protocol::{Audience, Code, EventKind, Refusal, Stack, Stacks, Text, Vec3, refuse},
+    state::{Belongings, Life, PlayerId, State},
 };
+
+const MAX_STACKS_PER_CALL: usize = 1024;
+
+/// A stack as a mod gives it: unchecked, with `data` still text.
+#[derive(Clone, Debug)]
+pub struct RawStack {
+    pub item: Text,
+    pub quantity: u32,
+    pub data: Option<String>,
+}
+
+/// Where a mod takes items from, or puts them.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Place {
+    Inventory(PlayerId),
+    Slot(PlayerId, Text),
+    Grave(Text),
+    NewPile(NewPile),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct NewPile {
+    pub position: Vec3,
+    pub interior: u32,
+    pub lifetime_ms: Option<u32>,
+    pub looters: Looters,
+}
+
+/// A grave or pile, as a mod reads it.
+#[derive(Clone, Debug)]
+pub struct GraveView {
+    pub id: Text,
+    pub pile: bool,
+    /// None for a pile that a mod made.
+    pub owner: Option<Life>,
+    pub position: Vec3,
+    pub interior: u32,
+    pub expires_at_ms: Option<u64>,
+    pub pending: bool,
+    pub contents: Stacks,
+}
+
+impl State {
+    fn checked_stacks(&self, raw: Vec<RawStack>) -> Result<Vec<Stack>, Refusal> {
+        if raw.is_empty() {
+            return refuse!(InvalidItem, "there are no stacks; name at least one");
+        }
+        if raw.len() > MAX_STACKS_PER_CALL {
+            return refuse!(OverLimit, "name at most {MAX_STACKS_PER_CALL} stacks at once");
+        }
+        let check = |RawStack { item, quantity, data }: RawStack| {
+            let stack = Stack::new(item, quantity)
+                .with_data(self.parse_data(data.as_deref(), Code::InvalidItem)?);
+            self.check_stack(&stack).map(|()| stack)
+        };
+        raw.into_iter().map(check).collect()
+    }
+}
 
 impl Api<'_> {
     pub fn belongings(&mut self, id: PlayerId) -> Result<Belongings, Refusal> {
@@ -41,5 +99,31 @@ impl Api<'_> {
         self.guarded("take", Permission::TakeItems, |state, _| {
             state.take(id, stack.with_data(state.parse_data(data, Code::InvalidItem)?)).map(drop)
         })
+    }
+
+    /// Returns the id of a new pile.
+    pub fn transfer(
+        &mut self,
+        from: Place,
+        to: Place,
+        stacks: Vec<RawStack>,
+    ) -> Result<Option<Text>, Refusal> {
+        self.guarded("transfer", Permission::MoveItems, |state, by| {
+            state.move_items(&by, &from, &to, &state.checked_stacks(stacks)?)
+        })
+    }
+
+    pub fn drop_pile(&mut self, pile: NewPile, stacks: Vec<RawStack>) -> Result<Text, Refusal> {
+        self.guarded("drop", Permission::GiveItems, |state, by| {
+            state.drop_pile(&by, &pile, &state.checked_stacks(stacks)?)
+        })
+    }
+
+    pub fn graves(
+        &mut self,
+        owner: Option<PlayerId>,
+        after: Option<&str>,
+    ) -> Result<Vec<GraveView>, Refusal> {
+        self.reader("graves", Permission::Players)?.view_graves(owner, after)
     }
 }

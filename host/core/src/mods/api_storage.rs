@@ -39,9 +39,30 @@ impl State {
         }
         Ok(())
     }
+
+    /// The version of what a mod has stored.
+    pub(crate) fn storage_version(&self, owner: &str) -> u32 {
+        let stored = self.tables.counters.get(format!("storage-version:{owner}").as_str());
+        stored.map_or(1, |&version| version as u32)
+    }
+
+    pub(crate) fn raise_storage_version(&mut self, owner: &str, version: u32) {
+        if version > self.storage_version(owner) {
+            self.write(Row::Counter(
+                format!("storage-version:{owner}").into(),
+                Some(version.into()),
+            ));
+        }
+    }
 }
 
 impl Api<'_> {
+    pub fn storage_version(&mut self) -> Result<u32, Refusal> {
+        self.guarded("storage.version", Permission::Storage, |state, owner| {
+            Ok(state.storage_version(&owner))
+        })
+    }
+
     pub fn storage_get(&mut self, key: &str) -> Result<Option<Text>, Refusal> {
         self.guarded("storage.get", Permission::Storage, |state, owner| {
             Ok(state.tables.mods.get(&owner).and_then(|data| data.storage.get(key)).cloned())

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Chain, Point};
+use super::{Chain, ModSetup, Point, is_listed};
 use crate::{
     protocol::{GraveKind, Json, Spawn, SpawnCause, Stack, Stacks, Text, Vec3, names},
     state::{Grave, GraveId, Life, State},
@@ -18,6 +18,13 @@ names! {
         Game = "game-event",
         GraveLooted = "grave-looted",
         GraveExpired = "grave-expired",
+        DeathSettled = "death-settled",
+        ChooseSpawn = "choose-spawn",
+        TeamChanged = "team-changed",
+        Message = "message",
+        PileLooted = "pile-looted",
+        PileExpired = "pile-expired",
+        OrderShort = "order-short",
     }
 }
 
@@ -60,6 +67,40 @@ pub enum ModEvent {
     GraveExpired {
         grave: GraveEvent,
     },
+    DeathSettled {
+        victim: Life,
+        grave: Option<Text>,
+    },
+    ChooseSpawn {
+        victim: Life,
+        wish: Option<Json>,
+    },
+    TeamChanged {
+        player: Life,
+        old: Option<Text>,
+        new: Option<Text>,
+    },
+    Message {
+        sender: Text,
+        topic: Text,
+        player: Option<Life>,
+        data: Option<Json>,
+    },
+    PileLooted {
+        pile: Text,
+        looter: Life,
+        taken: Stacks,
+    },
+    PileExpired {
+        pile: Text,
+    },
+    /// Only for the mod that gave the order.
+    OrderShort {
+        by: Text,
+        player: Life,
+        stacks: Stacks,
+        adding: bool,
+    },
 }
 
 impl ModEvent {
@@ -75,6 +116,24 @@ impl ModEvent {
             Self::Game { .. } => Handler::Game,
             Self::GraveLooted { .. } => Handler::GraveLooted,
             Self::GraveExpired { .. } => Handler::GraveExpired,
+            Self::DeathSettled { .. } => Handler::DeathSettled,
+            Self::ChooseSpawn { .. } => Handler::ChooseSpawn,
+            Self::TeamChanged { .. } => Handler::TeamChanged,
+            Self::Message { .. } => Handler::Message,
+            Self::PileLooted { .. } => Handler::PileLooted,
+            Self::PileExpired { .. } => Handler::PileExpired,
+            Self::OrderShort { .. } => Handler::OrderShort,
+        }
+    }
+
+    /// Whether it is meant for this mod, which may have `caused` it.
+    #[inline]
+    pub(crate) fn is_for(&self, listener: &ModSetup, caused: bool) -> bool {
+        match self {
+            Self::TeamChanged { .. } => !caused,
+            Self::Message { topic, .. } => !caused && is_listed(&listener.terms.subscribes, topic),
+            Self::OrderShort { by, .. } => *by == listener.name,
+            _ => true,
         }
     }
 }
@@ -114,11 +173,29 @@ pub enum JoinChoice {
     Hold,
 }
 
-/// An event that waits until the running handler has returned.
+/// A mod's `kill`.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Kill {
+    pub by: Text,
+    pub victim: Life,
+    pub killer: Option<Life>,
+    pub weapon: Text,
+}
+
+/// What needs a call of the mods, and so cannot be done while one runs.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Task {
+    Tell(ModEvent),
+    Kill(Kill),
+}
+
+/// A task that waits until the running handler has returned.
 pub(crate) struct Queued {
-    pub event: ModEvent,
-    /// The mod whose handler caused it, if the game did not.
+    pub task: Task,
+    /// The mod that caused it, if the game did not.
     pub caused_by: Option<Text>,
+    pub depth: u32,
 }
 
 /// Each mod has two shares of a step's budget, so that no other mod can spend its own.
@@ -135,22 +212,26 @@ impl Lane {
     pub const ALL: [Self; 2] = [Self::Own, Self::Neighbours];
 }
 
-/// An event that one mod's budget had no room for, and that it hears in a later step.
+/// A task that one mod's budget had no room for, and that is done in a later step.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Waiting {
     pub lane: Lane,
-    pub event: ModEvent,
+    pub(crate) task: Task,
     pub(crate) chain: Chain,
 }
 
 impl Waiting {
     /// About what it holds in memory.
     pub(crate) fn bytes(&self) -> u64 {
-        let held = match &self.event {
-            ModEvent::Spawn { point, .. } => {
-                point.data.as_ref().map_or(0, |data| data.as_str().len())
-            }
-            ModEvent::GraveLooted { taken, .. } => taken.iter().map(Stack::weight).sum(),
+        let length = |data: &Option<Json>| data.as_ref().map_or(0, |data| data.as_str().len());
+        let held = match &self.task {
+            Task::Tell(ModEvent::Spawn { point, .. }) => length(&point.data),
+            Task::Tell(ModEvent::Message { topic, data, .. }) => topic.len() + length(data),
+            Task::Tell(
+                ModEvent::GraveLooted { taken: stacks, .. }
+                | ModEvent::PileLooted { taken: stacks, .. }
+                | ModEvent::OrderShort { stacks, .. },
+            ) => stacks.iter().map(Stack::weight).sum(),
             _ => 0,
         };
         256 + held as u64
@@ -158,8 +239,26 @@ impl Waiting {
 }
 
 impl State {
+    /// Whether any loaded mod has this handler.
+    #[inline]
+    pub(crate) fn is_heard(&self, handler: Handler) -> bool {
+        self.tables.heard[handler as usize] || self.is_opening
+    }
+
+    #[inline]
     pub(crate) fn queue(&mut self, event: ModEvent) {
-        let caused_by = self.call.as_ref().map(|call| call.setup.name.clone());
-        self.queued.push_back(Queued { event, caused_by });
+        if self.is_heard(event.handler()) {
+            self.queue_task(Task::Tell(event), self.chain.depth);
+        }
+    }
+
+    pub(crate) fn queue_task(&mut self, task: Task, depth: u32) {
+        let caused_by = self.acting_mod().cloned();
+        self.queued.push_back(Queued { task, caused_by, depth });
+    }
+
+    /// The mod whose handler is running, or whose `kill` is being carried out.
+    pub(crate) fn acting_mod(&self) -> Option<&Text> {
+        self.call.as_ref().map(|call| &call.setup.name).or(self.killing_for.as_ref())
     }
 }

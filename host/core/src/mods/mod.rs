@@ -2,22 +2,28 @@
 #![allow(missing_docs)]
 
 mod api;
+mod api_combat;
 mod api_items;
+mod api_messages;
 mod api_storage;
 mod event;
+mod terms;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use api::{Api, To};
-pub(crate) use event::Queued;
+pub use api_items::{GraveView, NewPile, Place, RawStack};
 pub use event::{DeathEvent, GraveEvent, Handler, JoinChoice, Lane, ModEvent, Waiting};
+pub(crate) use event::{Kill, Queued, Task};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+pub use terms::{Relation, Terms};
+pub(crate) use terms::{check_relations, is_listed};
 
 use crate::{
     config::{ModLimits, Permission},
     protocol::{FaultReason, Json, Text, Vec3},
-    state::{PlayerId, State},
+    state::{Life, PlayerId, State},
 };
 
 /// One instance of a mod. Its first event is [`ModEvent::Start`], and it is dropped after a fault.
@@ -40,6 +46,7 @@ pub struct ModSetup {
     pub permissions: Vec<Permission>,
     pub settings: Json,
     pub limits: ModLimits,
+    pub terms: Terms,
 }
 
 pub struct Outcome {
@@ -54,6 +61,17 @@ pub struct Fault {
     pub reason: FaultReason,
     pub message: String,
     pub backtrace: String,
+}
+
+/// One attacker's sum over one life of the victim.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attacker {
+    /// Their own life, at their latest hit.
+    pub life: Life,
+    pub key: Text,
+    pub damage: f64,
+    pub weapon: Text,
+    pub last_at_ms: u64,
 }
 
 /// A spawn point as a mod gives it: unchecked, with `data` still text.
@@ -118,23 +136,34 @@ pub(crate) struct Call {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Chain {
     pub from_timer: bool,
-    /// How often each mod has spawned each player. The chain's waiting events share it.
+    /// How many mods have answered one another to bring about the event that is being heard.
+    pub depth: u32,
+    /// How often each mod has done each thing. The chain's waiting events share it.
     #[serde(skip)]
-    forced_spawns: Option<Arc<Mutex<SpawnCounts>>>,
+    deeds: Option<Arc<Mutex<DeedCounts>>>,
 }
 
-type SpawnCounts = FxHashMap<(Text, PlayerId), u32>;
+/// What could keep a chain going for ever, if it were not counted.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Deed {
+    /// Starting or ending one of this player's lives.
+    Life(PlayerId),
+    /// Telling other mods something.
+    Word,
+}
+
+type DeedCounts = FxHashMap<(Text, Deed), u32>;
 
 impl Chain {
     #[inline]
     pub fn new(from_timer: bool) -> Self {
-        Self { from_timer, forced_spawns: None }
+        Self { from_timer, depth: 0, deeds: None }
     }
 
     /// Counts one more, and returns how many that makes.
-    pub fn count_spawn(&mut self, by: Text, player: PlayerId) -> u32 {
-        let counts = self.forced_spawns.get_or_insert_default();
+    pub fn count(&mut self, by: Text, deed: Deed) -> u32 {
+        let counts = self.deeds.get_or_insert_default();
         let mut counts = counts.lock().unwrap_or_else(PoisonError::into_inner);
-        *counts.entry((by, player)).and_modify(|times| *times += 1).or_insert(1)
+        *counts.entry((by, deed)).and_modify(|times| *times += 1).or_insert(1)
     }
 }

@@ -10,7 +10,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Equipment, Json, Shorts, Stacks, Text, Vec3};
+use super::{Abilities, Equipment, Json, ReportedAttackers, Shorts, Stacks, Text, Vec3};
 use crate::decode::{self, Mismatch};
 
 /// An op, and the fields that any op may have.
@@ -85,7 +85,8 @@ macro_rules! ops {
                 }
             }
 
-            pub(super) const NAMES: &[&str] = &[$($text),*];
+            #[doc(hidden)]
+            pub const NAMES: &[&str] = &[$($text),*];
 
             /// The cases of [`Answer`](super::Answer) that each op can get.
             #[cfg(feature = "schema")]
@@ -162,8 +163,9 @@ macro_rules! ops {
 }
 
 ops! {
-    /// Asks who the host is. With `since`, the events after that `seq` are repeated first.
-    "hello" Hello() [since: u64] -> Hello;
+    /// Asks who the host is. With `since`, the events after that `seq` are repeated first. A game
+    /// says what it `can` do, so that the operator hears if a mod needs more.
+    "hello" Hello() [since: u64, can: Abilities] -> Hello;
     /// Brings a player online. A `placed` one is in the game's world already, at `position`.
     "join" Join(player: Text) [name: Text, team: Text, position: Vec3, interior: u32, placed: bool]
         -> Joined;
@@ -174,10 +176,11 @@ ops! {
     /// Reports a death. Name the `life`, so that a late or repeated report cannot end another.
     "death" Death(player: Text) [
         life: u64, killer: Text, killed_by: Text, weapon: Text, body_part: Text, position: Vec3,
-        interior: u32, inventory: Stacks, equipment: Equipment, revision: u64, order: u64
+        interior: u32, inventory: Stacks, equipment: Equipment, revision: u64, order: u64,
+        attackers: ReportedAttackers
     ] {unread_interior for "interior"} -> Death;
-    /// Asks for a dead player's grant.
-    "respawn" Respawn(player: Text) -> Granted | NotYet;
+    /// Asks for a dead player's grant. `data` is their wish, for a mod that chooses the point.
+    "respawn" Respawn(player: Text) [data: Json] -> Granted | NotYet;
     /// Says that the game has carried out a grant.
     "confirm" Confirm(player: Text) [life: u64] -> Done;
     /// Starts a player's next life at once, over any decision, hold or duel.
@@ -238,6 +241,8 @@ ops! {
     /// Refreshes the view of what a player carries, in a game that keeps the inventories.
     "carrying" Carrying(player: Text) [inventory: Stacks, equipment: Equipment, order: u64]
         -> Viewed;
+    /// Notes that one player hurt another. It runs no mod, and is not stored.
+    "hit" Hit(player: Text, attacker: Text) [damage: f64, weapon: Text, life: u64] -> Done;
 }
 
 impl Op {

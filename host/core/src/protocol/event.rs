@@ -65,6 +65,12 @@ pub enum EventKind {
         body_part: Text,
         position: Vec3,
         interior: u32,
+        /// The keys of the attackers other than the killer, the latest first.
+        #[serde(default)]
+        assists: Vec<Text>,
+        /// The mod that ended the life. The game must kill the player, and report no death.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        by_mod: Option<Text>,
     },
     /// A life started: put the player at this point, unless they are `placed` there already.
     #[non_exhaustive]
@@ -155,6 +161,9 @@ pub struct GraveInfo {
     /// Whether its items wait for the game to save the death. `count` is then what it expects.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub pending: bool,
+    /// The mod that made this pile, whose `owner` is then empty.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by_mod: Option<Text>,
 }
 
 names! {
@@ -218,7 +227,7 @@ names! {
         StorageRecovered = "storage-recovered",
         /// Some stacks of a death's report could not be used.
         ItemsLeftOut = "items-left-out",
-        /// The game could not remove all that a `take` asked for.
+        /// The game could not remove all that a `take` or a transfer asked for.
         OrderShort = "order-short",
         /// A death cost nothing, since the game has not saved too many of the player's orders.
         TooManyOrders = "too-many-orders",

@@ -3,16 +3,18 @@
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value, json};
 
-use super::{Json, Stack, Text, Vec3};
+use super::{Json, ReportedAttacker, Stack, Text, Vec3};
 use crate::decode::{self, brief};
 
 type Fields = Map<String, Value>;
 
 /// The fields in which a number is taken for a name.
-pub(crate) const NUMBERED: [&str; 6] = ["player", "killer", "item", "slot", "weapon", "body_part"];
+pub(crate) const NUMBERED: [&str; 7] =
+    ["player", "killer", "attacker", "item", "slot", "weapon", "body_part"];
 /// The lists and maps that [`spellings`] takes as empty in any spelling.
 #[cfg(feature = "schema")]
-pub(crate) const LISTS: [&str; 4] = ["inventory", "equipment", "short", "stacks"];
+pub(crate) const LISTS: [&str; 6] =
+    ["inventory", "equipment", "short", "stacks", "can", "attackers"];
 
 /// Numbers where a name is meant, and empty lists in any spelling.
 pub(super) fn spellings(op: &str, fields: &mut Fields) {
@@ -31,6 +33,7 @@ pub(super) fn spellings(op: &str, fields: &mut Fields) {
                 name_stacks(short.get_mut("stacks"));
             }
         }
+        "hello" => spell_empty(fields, "can", json!([])),
         "set" => {
             spell_empty(fields, "team", json!(""));
             spell_empty(fields, "grave_tier", json!(""));
@@ -84,11 +87,27 @@ pub(super) fn death_details(fields: &mut Fields) -> Option<Json> {
         blank::<String>(fields.get_mut(name), || json!(""));
     }
     blank::<Vec3>(fields.get_mut("position"), || json!([null, null, null]));
+    if let Some(attackers) = fields.get_mut("attackers") {
+        *attackers = entries(Some(attackers)).map(attacker).collect();
+    }
     // Neither is the present one, so the rules fall back on what they know.
     blank::<u64>(fields.get_mut("revision"), || json!(u64::MAX));
     blank::<u64>(fields.get_mut("order"), || json!(0));
     let interior = blank::<u32>(fields.get_mut("interior"), || json!(null))?;
     Json::try_from(interior).or_else(|_| json!("…").try_into()).ok()
+}
+
+/// One that cannot be read gets no key, so that the rules warn of it.
+fn attacker(reported: &mut Value) -> Value {
+    let mut fields = match reported.take() {
+        Value::Object(fields) => fields,
+        key => Fields::from_iter([("attacker".into(), key)]),
+    };
+    name_numbers(&mut fields, &["attacker", "weapon"]);
+    json!(
+        ReportedAttacker::deserialize(Value::Object(fields))
+            .unwrap_or_else(|_| ReportedAttacker::new(""))
+    )
 }
 
 /// Puts a stand-in for each stack that cannot be read, so that the others still count.

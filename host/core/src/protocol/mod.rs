@@ -1,6 +1,7 @@
 //! The one vocabulary of the Rust API, the JSON Lines protocol, scenarios and recordings.
 
 mod code;
+mod combat;
 pub mod command;
 mod event;
 mod json;
@@ -14,6 +15,7 @@ mod values;
 
 pub(crate) use code::refuse;
 pub use code::{Code, Refusal};
+pub use combat::{Abilities, Ability, ReportedAttacker, ReportedAttackers};
 pub use command::{Command, Op};
 pub use event::{Audience, AuditKind, Event, EventKind, FaultReason, GraveInfo, Level, SpawnCause};
 pub use json::Json;

@@ -40,13 +40,17 @@ names! {
         Give = "give",
         /// A `take`, from the game or a mod.
         Take = "take",
+        /// A mod moves items away from the player.
+        TransferOut = "transfer-out",
+        /// A mod moves items to the player.
+        TransferIn = "transfer-in",
     }
 }
 
 impl OrderCause {
     /// Whether such an order hands items over.
     pub fn adds(self) -> bool {
-        matches!(self, Self::Loot | Self::Give)
+        matches!(self, Self::Loot | Self::Give | Self::TransferIn)
     }
 }
 

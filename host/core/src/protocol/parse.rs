@@ -40,7 +40,16 @@ impl Command {
         }
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
         let value = serde_json::from_slice(line)
-            .or_else(|_| serde_json::from_str(&raw_line::decode_lossily(line)))
+            .or_else(|strict| {
+                let lossy: Value = serde_json::from_str(&raw_line::decode_lossily(line))?;
+                // Two players' broken keys could become the same one.
+                let is_broken = |key: &str| key.contains(char::REPLACEMENT_CHARACTER);
+                if lossy["player"].as_str().is_some_and(is_broken) {
+                    Err(strict)
+                } else {
+                    Ok(lossy)
+                }
+            })
             .map_err(|error| {
                 bad(Code::InvalidJson, format!("not JSON: {error}; send one UTF-8 object per line"))
             })?;

@@ -219,6 +219,8 @@ names! {
         Hold = "hold",
         /// An active duel.
         Duel = "duel",
+        /// A mod has put them out of the round.
+        Eliminated = "eliminated",
     }
 }
 

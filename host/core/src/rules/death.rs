@@ -27,10 +27,19 @@ pub(crate) struct Dying {
 
 impl State {
     #[inline]
-    pub(crate) fn report_death(&mut self, report: &Death) -> Result<Report, Refusal> {
+    pub(crate) fn report_death(
+        &mut self,
+        report: &Death,
+        by_mod: Option<&Text>,
+    ) -> Result<Report, Refusal> {
         // Looked up together, so that their waits for memory overlap.
         let killer = report.killer.as_ref().and_then(|key| self.killer(key));
-        let (id, player) = self.online(&report.player)?;
+        // A mod may kill a player who is just leaving.
+        let (id, player) = if by_mod.is_some() {
+            self.known(&report.player)?
+        } else {
+            self.online(&report.player)?
+        };
         let victim = Life { player: id, number: player.life };
         if let Some(reason) = self.reason_to_ignore(player, report.life) {
             return Ok(Report::Ignored { life: victim.number, reason });
@@ -56,10 +65,24 @@ impl State {
         let items = has_items.then(|| self.adopt_reported_items(victim, report).into());
         let (life, at) = (victim.number, self.now());
         let (decision, holds, lock_settled, asked) = (None, Vec::new(), false, false);
-        let phase =
-            Phase::Dead(Dead { at, position, interior, decision, holds, lock_settled, asked });
+        let phase = Phase::Dead(Dead {
+            at,
+            position,
+            interior,
+            decision,
+            holds,
+            lock_settled,
+            asked,
+            wish: None,
+            put_off: None,
+        });
         let last_death = Some(LastDeath { life, at, killed_by: killed_by.clone() });
         self.write_vitals(id, Vitals { phase, position, interior, prayer, last_death });
+        if let Some(attackers) = &report.attackers {
+            self.adopt_attackers(victim, attackers);
+        }
+        let killer_id = killer.map(|life| life.player);
+        let assists = self.attackers(victim).iter().filter(|it| Some(it.life.player) != killer_id);
         let died = EventKind::Died {
             player: report.player.clone(),
             life,
@@ -69,9 +92,10 @@ impl State {
             body_part: body_part.clone(),
             position,
             interior,
+            assists: assists.map(|attacker| attacker.key.clone()).collect(),
+            by_mod: by_mod.cloned(),
         };
         self.raise(Audience::All, died);
-        let killer_id = killer.map(|life| life.player);
         self.dying = Some(Dying { victim, killer: killer_id, position, interior, usual_loss });
         let death = DeathEvent { victim, killer, weapon, body_part, position, interior, at };
         Ok(Report::Committed { life, event: ModEvent::Death(death), items })
@@ -123,7 +147,7 @@ impl State {
 }
 
 #[inline]
-fn label(text: &Option<Text>) -> Text {
+pub(super) fn label(text: &Option<Text>) -> Text {
     match text {
         Some(text) if text.len() > MAX_CHARS => {
             text.chars().take(MAX_CHARS).collect::<String>().into()

@@ -52,6 +52,7 @@ impl State {
             blessed: false,
             repaired: false,
             pending: None,
+            by_mod: None,
         }
     }
 
@@ -122,7 +123,10 @@ impl State {
     /// A grave becomes a public pile, and a pile is destroyed.
     pub(crate) fn expire_grave(&mut self, id: GraveId) {
         let Some(grave) = self.tables.graves.get(&id).cloned() else { return };
-        self.queue(ModEvent::GraveExpired { grave: GraveEvent::of(id, &grave) });
+        self.queue(match grave.by_mod {
+            Some(_) => ModEvent::PileExpired { pile: Grave::name(id) },
+            None => ModEvent::GraveExpired { grave: GraveEvent::of(id, &grave) },
+        });
         if grave.kind == GraveKind::Pile {
             self.transfer(Holder::Grave(id), Holder::Destroyed, &grave.items);
             return self.announce_grave(id);

@@ -10,7 +10,7 @@ use crate::{
     config::Inventories,
     decode::brief,
     protocol::{
-        Audience, Equipment, EventKind, Json, OrderCause, Refusal, Stack, Stacks,
+        Audience, Equipment, EventKind, Json, OrderCause, Refusal, Stack, Stacks, Text,
         command::{Equip, SetItems, Unequip},
         refuse,
     },
@@ -18,7 +18,7 @@ use crate::{
 };
 
 impl State {
-    fn check_not_dead(&self, id: PlayerId) -> Result<(), Refusal> {
+    pub(super) fn check_not_dead(&self, id: PlayerId) -> Result<(), Refusal> {
         let player = self.player(id)?;
         if player.dead().is_some() || self.is_dying(id) {
             return refuse!(PlayerDead, "`{}` is dead; wait for their respawn", player.key);
@@ -28,24 +28,39 @@ impl State {
 
     /// Returns the order's number, if the game keeps the inventories. So does [`Self::take`].
     pub(crate) fn give(&mut self, id: PlayerId, stack: Stack) -> Result<Option<u64>, Refusal> {
-        let player = self.player(id)?;
+        self.player(id)?;
         self.check_stack(&stack)?;
         self.check_gift(&stack.item, &mut BTreeSet::new())?;
         if self.game_keeps_items() {
             return self.order_stack(id, OrderCause::Give, stack).map(Some);
         }
-        let key = player.key.clone();
-        let waits = player.lock().is_some() || self.is_dying(id);
-        let to = if waits { Holder::Lock(id) } else { Holder::Inventory(id) };
-        let moved = self.transfer(Holder::Game, to, slice::from_ref(&stack));
+        self.hand_over(Holder::Game, id, None, &[stack]).map(|()| None)
+    }
+
+    /// All of the stacks, or a refusal. For the dead, they wait with the kept items.
+    pub(super) fn hand_over(
+        &mut self,
+        from: Holder,
+        id: PlayerId,
+        slot: Option<&Text>,
+        stacks: &[Stack],
+    ) -> Result<(), Refusal> {
+        let (player, before) = (self.player(id)?, self.belongings(id));
+        let (key, waits) = (player.key.clone(), player.lock().is_some() || self.is_dying(id));
+        let carried = slot.map_or(Holder::Inventory(id), |slot| Holder::Slot(id, slot));
+        let to = if waits { Holder::Lock(id) } else { carried };
+        if to == from {
+            return refuse!(InvalidItem, "the items are there already");
+        }
+        let moved = self.transfer(from, to, stacks);
         // A lock may hold more than fits the inventory, but not without bound.
         let most_kept = 2 * self.config.limits.inventory_slots as usize;
-        if moved != slice::from_ref(&stack) || (waits && self.belongings(id).kept.len() > most_kept)
-        {
-            let (item, quantity) = (&stack.item, stack.quantity);
+        if moved != stacks || (waits && self.belongings(id).kept.len() > most_kept) {
+            let lacking = stacks.iter().find(|stack| !moved.contains(stack)).unwrap_or(&stacks[0]);
+            let (item, quantity) = (&lacking.item, lacking.quantity);
             return refuse!(InventoryFull, "`{key}` has no room for {quantity} of `{item}`");
         }
-        Ok(None)
+        self.check_counts(&before, &self.belongings(id))
     }
 
     pub(crate) fn take(&mut self, id: PlayerId, stack: Stack) -> Result<Option<u64>, Refusal> {

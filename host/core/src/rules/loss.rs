@@ -5,12 +5,19 @@ use std::cmp::Reverse;
 use super::{Dying, transfer::Holder};
 use crate::{
     config::ZoneKind,
-    mods::{Destination, Keep, Looters, Loss},
+    mods::{Destination, Handler, Keep, Looters, Loss, ModEvent},
     protocol::{Refusal, Stack, Text, Vec3, refuse},
-    state::{Belongings, Life, Player, Row, State},
+    state::{Belongings, Grave, GraveId, Life, Player, Row, State},
 };
 
 const MAX_LOOTERS: usize = 64;
+
+pub(super) fn check_looters(looters: &Looters) -> Result<(), Refusal> {
+    if matches!(looters, Looters::Only(players) if players.len() > MAX_LOOTERS) {
+        return refuse!(OverLimit, "name at most {MAX_LOOTERS} looters, or let everyone loot");
+    }
+    Ok(())
+}
 
 impl State {
     #[inline]
@@ -44,9 +51,7 @@ impl State {
         {
             return refuse!(InvalidItem, "there is no stack {index}: the victim carries {carried}");
         }
-        if matches!(&loss.looters, Looters::Only(players) if players.len() > MAX_LOOTERS) {
-            return refuse!(OverLimit, "name at most {MAX_LOOTERS} looters, or let everyone loot");
-        }
+        check_looters(&loss.looters)?;
         self.write(Row::ChosenLoss(Some(loss)));
         Ok(())
     }
@@ -61,7 +66,11 @@ impl State {
                 && !self.game_keeps_items()
         };
         if self.tables.chosen_loss.is_none() && self.dying.as_ref().is_none_or(is_itemless) {
-            self.dying = None;
+            if let Some(Dying { victim, .. }) = self.dying.take()
+                && self.is_heard(Handler::DeathSettled)
+            {
+                self.queue(ModEvent::DeathSettled { victim, grave: None });
+            }
             return None;
         }
         self.settle_items()
@@ -77,7 +86,7 @@ impl State {
         let id = dying.victim.player;
         let belongings = self.belongings(id);
         let kept = self.kept_units(&belongings, &loss.keep);
-        let mut order = None;
+        let (mut order, mut grave) = (None, None);
         if self.game_keeps_items() {
             let lost = belongings
                 .carried()
@@ -88,7 +97,14 @@ impl State {
         } else {
             // Even if nothing moves, a new revision refuses a `set-items` from before the death.
             self.items_touched.push(id);
-            self.split_items(&dying, loss, &belongings, kept);
+            grave = self.split_items(&dying, loss, &belongings, kept);
+        }
+        // With an order, the items are at rest only once it is saved.
+        if order.is_none() {
+            self.queue(ModEvent::DeathSettled {
+                victim: dying.victim,
+                grave: grave.map(Grave::name),
+            });
         }
         if self.unfinished_death(dying.victim).is_err() {
             self.release_lock(dying.victim, dying.position, dying.interior);
@@ -96,10 +112,16 @@ impl State {
         order
     }
 
-    fn split_items(&mut self, dying: &Dying, loss: &Loss, belongings: &Belongings, kept: Vec<u32>) {
+    fn split_items(
+        &mut self,
+        dying: &Dying,
+        loss: &Loss,
+        belongings: &Belongings,
+        kept: Vec<u32>,
+    ) -> Option<GraveId> {
         let id = dying.victim.player;
         if belongings.carried().zip(&kept).all(|((_, stack), &kept)| kept == stack.quantity) {
-            return;
+            return None;
         }
         let grave = (loss.rest != Destination::Destroy)
             .then(|| self.bury(self.new_grave(&self.key_of(id), dying, loss)));
@@ -118,9 +140,7 @@ impl State {
             self.transfer(from, Holder::Lock(id), &share(|_, kept| kept));
             self.transfer(from, rest, &share(|stack, kept| stack.quantity - kept));
         }
-        if let Some(grave) = grave {
-            self.announce_new_grave(grave);
-        }
+        grave.inspect(|&grave| self.announce_new_grave(grave))
     }
 
     /// How many units of each carried stack are kept. The work does not depend on quantities.

@@ -2,10 +2,13 @@
 //! events, and the engine delivers them. A rule may refuse halfway, since its caller rolls back.
 
 mod checks;
+mod combat;
 mod death;
 mod graves;
+mod holds;
 mod inventory;
 mod loss;
+mod moves;
 mod orders;
 mod players;
 mod queries;
@@ -13,6 +16,7 @@ mod reported_items;
 mod respawn;
 mod retry;
 mod saves;
+mod settling;
 mod spawn_policy;
 mod transfer;
 mod views;

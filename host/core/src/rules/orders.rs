@@ -9,7 +9,7 @@ use crate::{
         Audience, AuditKind, EventKind, ItemOrder, MAX_LINE_BYTES, OrderCause, Refusal, Stack,
         Stacks, Text, refuse, written_bytes,
     },
-    state::{Grave, GraveId, Order, PlayerId, Row, State},
+    state::{Grave, GraveId, Onward, Order, PlayerId, Row, State},
 };
 
 /// The game must be able to send a whole order back as short, in one line.
@@ -52,7 +52,7 @@ impl State {
         self.tables.orders.range(range).map(|((_, number), order)| (*number, order))
     }
 
-    fn check_room_for_order(&self, key: &Text) -> Result<(), Refusal> {
+    pub(super) fn check_room_for_order(&self, key: &Text) -> Result<(), Refusal> {
         let limit = self.config.limits.unsettled_orders;
         if self.unsettled_after(key, 0).count() >= limit as usize {
             return refuse!(
@@ -70,7 +70,7 @@ impl State {
         cause: OrderCause,
         stack: Stack,
     ) -> Result<u64, Refusal> {
-        self.issue(id, cause, vec![stack], None)
+        self.issue(id, cause, vec![stack], None, None)
     }
 
     /// Returns its number. What an order adds comes out of `grave`, or else is a gift.
@@ -80,6 +80,7 @@ impl State {
         cause: OrderCause,
         stacks: Vec<Stack>,
         grave: Option<GraveId>,
+        onward: Option<Onward>,
     ) -> Result<u64, Refusal> {
         let (player, world) = (self.player(id)?, self.world.clone());
         let key = player.key.clone();
@@ -88,12 +89,22 @@ impl State {
         let (position, interior) =
             site.map_or((player.position, player.interior), |site| (site.position, site.interior));
         let owner = self.life(id)?;
-        let order =
-            Order { world, cause, stacks: Stacks::default(), grave, owner, position, interior };
+        let by_mod = self.acting_mod().cloned();
+        let order = Order {
+            world,
+            cause,
+            stacks: Stacks::default(),
+            grave,
+            owner,
+            position,
+            interior,
+            by_mod,
+            onward,
+        };
         Ok(self.append_order(&key, order, stacks))
     }
 
-    fn append_order(&mut self, key: &Text, order: Order, stacks: Vec<Stack>) -> u64 {
+    pub(super) fn append_order(&mut self, key: &Text, order: Order, stacks: Vec<Stack>) -> u64 {
         let (number, id) = (self.last_order(key) + 1, order.owner.player);
         self.set_last_order(key, number);
         if order.cause.adds() {
@@ -137,7 +148,17 @@ impl State {
             self.bury(grave.awaiting(lost.len()))
         });
         let (world, cause, stacks) = (self.world.clone(), OrderCause::Death, Stacks::default());
-        let order = Order { world, cause, stacks, grave, owner, position, interior };
+        let order = Order {
+            world,
+            cause,
+            stacks,
+            grave,
+            owner,
+            position,
+            interior,
+            by_mod: None,
+            onward: None,
+        };
         let number = self.append_order(&key, order, lost);
         grave.inspect(|&grave| self.announce_grave(grave));
         Some(number)

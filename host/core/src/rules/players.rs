@@ -4,8 +4,9 @@ use super::check_name;
 use crate::{
     config::OnLeave,
     decode::{self, brief},
+    mods::ModEvent,
     protocol::{
-        AuditKind, Refusal, Spawn, Text, Vec3,
+        AuditKind, Level, Refusal, Spawn, Text, Vec3,
         command::{Join, Move, Set},
         refuse,
     },
@@ -85,6 +86,7 @@ impl State {
             prayer: 0,
             grave_tier: None,
             last_death: None,
+            eliminators: Vec::new(),
         };
         self.clock.last_player += 1;
         self.write(Row::Player(self.clock.last_player, Some(player.into())));
@@ -93,7 +95,9 @@ impl State {
 
     /// A kept player comes back as they left, though their name, team and place may be new.
     pub(crate) fn bring_back(&mut self, id: PlayerId, join: Join) -> Result<(), Refusal> {
-        check_name("team", join.team.as_deref().unwrap_or_default())?;
+        if let Some(team) = &join.team {
+            self.move_to_team(id, team)?;
+        }
         let placed = join.placed == Some(true);
         let position = join.position.filter(|_| placed);
         let position = position.map(|at| self.whereabouts(&join.player, at, None)).transpose()?;
@@ -109,9 +113,6 @@ impl State {
             if let Some(name) = &join.name {
                 player.name = sanitise(name);
             }
-            if let Some(team) = join.team {
-                player.team = non_empty(team);
-            }
         });
         if let Some(lock) = self.lock_info(id) {
             let (key, life, stacks) = (lock.player, lock.life, lock.kept.len());
@@ -120,6 +121,23 @@ impl State {
             self.audit(AuditKind::ReconnectWithDeathLock, key, life, message);
         }
         Ok(())
+    }
+
+    /// An empty name is no team. Returns whether that is a change, which the other mods then hear.
+    pub(crate) fn move_to_team(&mut self, id: PlayerId, team: &Text) -> Result<bool, Refusal> {
+        check_name("team", team)?;
+        let (old, new) = (self.player(id)?.team.clone(), non_empty(team.clone()));
+        if old == new {
+            return Ok(false);
+        }
+        self.edit_player(id, |player| player.team = new.clone());
+        // A change of team was never refused for this, so it stands, unheard.
+        if let Err(refusal) =
+            self.tell_others(ModEvent::TeamChanged { player: self.life(id)?, old, new })
+        {
+            self.api().log(Level::Warn, &format!("no mod hears this change of team: {refusal}"));
+        }
+        Ok(true)
     }
 
     pub(crate) fn take_offline(&mut self, id: PlayerId) {
@@ -134,6 +152,7 @@ impl State {
     pub(crate) fn forget_unless_kept(&mut self, id: PlayerId) {
         if self.config.respawn.on_leave == OnLeave::Forget {
             self.surrender_items(id);
+            self.hits.remove(&id);
             self.start_grave_clocks(id);
             self.write(Row::Player(id, None));
         }
@@ -167,7 +186,9 @@ impl State {
 
     pub(crate) fn set_facts(&mut self, set: Set) -> Result<(), Refusal> {
         let (id, _) = self.known(&set.player)?;
-        check_name("team", set.team.as_deref().unwrap_or_default())?;
+        if let Some(team) = &set.team {
+            self.move_to_team(id, team)?;
+        }
         let tiers = &self.config.graves.tiers;
         if let Some(tier) = set.grave_tier.as_ref().filter(|tier| !tier.is_empty())
             && !tiers.contains_key(tier)
@@ -180,9 +201,6 @@ impl State {
             );
         }
         self.edit_player(id, |player| {
-            if let Some(team) = set.team {
-                player.team = non_empty(team);
-            }
             if let Some(tier) = set.grave_tier {
                 player.grave_tier = non_empty(tier);
             }

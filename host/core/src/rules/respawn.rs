@@ -1,11 +1,11 @@
-//! Decisions, holds and the one grant that ends a death.
+//! Decisions, and the one grant that ends a death.
 
 use crate::{
     config::Trigger,
     mods::ModEvent,
     protocol::{
-        Answer, Audience, AuditKind, Blocked, EventKind, Refusal, Spawn, SpawnCause, Text,
-        command::{Confirm, ForceSpawn},
+        Answer, Audience, AuditKind, Blocked, EventKind, Json, Refusal, Spawn, SpawnCause,
+        command::{Confirm, ForceSpawn, Respawn},
         refuse,
     },
     state::{Dead, Decision, Life, Phase, Player, PlayerId, State},
@@ -29,9 +29,41 @@ impl State {
         }
     }
 
+    /// `choose-spawn` has the last word on the point, and no say in the time.
+    #[inline]
+    pub(super) fn check_not_choosing(&self, life: Life) -> Result<(), Refusal> {
+        if self.choosing == Some(life.player) {
+            return refuse!(
+                AlreadyDecided,
+                "this respawn is being granted; return a point instead"
+            );
+        }
+        Ok(())
+    }
+
+    /// What to ask the mods if this death is about to get its grant, and has no point.
+    pub(crate) fn spawn_question(
+        &self,
+        id: PlayerId,
+        request: Option<&Respawn>,
+    ) -> Option<ModEvent> {
+        let (player, rules, now) = (self.tables.players.get(id)?, &self.config.respawn, self.now());
+        let dead =
+            player.dead().filter(|_| player.is_online() && player.blocked(now, rules).is_none())?;
+        let is_granted = match request {
+            Some(_) => now >= dead.granted_on_request_at(rules),
+            None => rules.trigger == Trigger::Timer && now >= dead.ready_at(rules),
+        };
+        let has_point = dead.decision.as_ref().is_some_and(|decision| decision.point.is_some());
+        let wish = request.and_then(|request| request.data.clone()).or(dead.wish.clone());
+        let victim = Life { player: id, number: player.life };
+        (is_granted && !has_point).then_some(ModEvent::ChooseSpawn { victim, wish })
+    }
+
     #[inline]
     pub(crate) fn decide(&mut self, victim: Life, mut decision: Decision) -> Result<(), Refusal> {
         let dead = self.unfinished_death(victim)?;
+        self.check_not_choosing(victim)?;
         if let Some(Decision { by, .. }) = &dead.decision {
             return refuse!(AlreadyDecided, "`{by}` has decided life {}", victim.number);
         }
@@ -53,45 +85,12 @@ impl State {
         Ok(())
     }
 
-    /// Adds or ends a mod's hold on a life that is dead or yet to begin.
-    pub(crate) fn set_hold(
-        &mut self,
-        life: Life,
-        holder: &Text,
-        held: bool,
-    ) -> Result<(), Refusal> {
-        let player = self.player(life.player)?;
-        if (player.life, life.number) != (0, 0) {
-            self.unfinished_death(life)?;
-        }
-        if player.holds().contains(holder) != held {
-            self.edit_player(life.player, |player| {
-                if let Some(holds) = player.holds_mut() {
-                    holds.retain(|other| other != holder);
-                    holds.extend(held.then(|| holder.clone()));
-                }
-            });
-        }
-        Ok(())
-    }
-
-    /// Ends the holds of every mod that `is_gone`.
-    pub(crate) fn end_holds(&mut self, is_gone: impl Fn(&Text) -> bool) {
-        let held = self.tables.players.iter().filter(|(_, p)| p.holds().iter().any(&is_gone));
-        for id in held.map(|(id, _)| id).collect::<Vec<_>>() {
-            self.edit_player(id, |player| {
-                if let Some(holds) = player.holds_mut() {
-                    holds.retain(|holder| !is_gone(holder));
-                }
-            });
-        }
-    }
-
-    pub(crate) fn request_respawn(&mut self, key: &str) -> Result<Answer, Refusal> {
+    pub(crate) fn request_respawn(&mut self, request: &Respawn) -> Result<Answer, Refusal> {
+        let (key, wish) = (&request.player, &request.data);
         let (id, player) = self.online(key)?;
         let (now, rules) = (self.now(), &self.config.respawn);
         if let Some(blocked) = player.blocked(now, rules) {
-            return Ok(self.not_yet(id, None, Some(blocked)));
+            return Ok(self.not_yet(id, wish, None, Some(blocked)));
         }
         let (life, point) = match &player.phase {
             Phase::Respawning { until, grant } if now < *until => (player.life, grant.clone()),
@@ -100,31 +99,33 @@ impl State {
             }
             Phase::Dead(dead) => match dead.granted_on_request_at(rules).saturating_sub(now) {
                 0 => self.grant_as_decided(id)?,
-                wait_ms => return Ok(self.not_yet(id, Some(wait_ms), None)),
+                wait_ms => return Ok(self.not_yet(id, wish, Some(wait_ms), None)),
             },
             Phase::Waiting { .. } => self.grant_as_decided(id)?,
         };
         Ok(Answer::Granted { granted: true, life, point })
     }
 
-    fn not_yet(&mut self, id: PlayerId, wait_ms: Option<u64>, blocked: Option<Blocked>) -> Answer {
-        self.set_asked(id, true);
+    fn not_yet(
+        &mut self,
+        id: PlayerId,
+        wish: &Option<Json>,
+        wait_ms: Option<u64>,
+        blocked: Option<Blocked>,
+    ) -> Answer {
+        self.edit_death(id, |dead| {
+            (dead.asked, dead.wish) = (true, wish.clone().or(dead.wish.take()))
+        });
         Answer::NotYet { granted: false, wait_ms, blocked }
     }
 
-    fn set_asked(&mut self, id: PlayerId, asked: bool) {
-        if self
-            .tables
-            .players
-            .get(id)
-            .and_then(Player::dead)
-            .is_some_and(|dead| dead.asked != asked)
-        {
-            self.edit_player(id, |player| {
-                if let Phase::Dead(dead) = &mut player.phase {
-                    dead.asked = asked;
-                }
-            });
+    /// Writes only if the player is dead and `edit` changes something, so asking again is free.
+    pub(crate) fn edit_death(&mut self, id: PlayerId, edit: impl FnOnce(&mut Dead)) {
+        let Some(before) = self.tables.players.get(id).and_then(Player::dead) else { return };
+        let mut after = before.clone();
+        edit(&mut after);
+        if after != *before {
+            self.edit_player(id, |player| player.phase = Phase::Dead(after));
         }
     }
 
@@ -141,7 +142,7 @@ impl State {
             let (to, life) = (player.key.clone(), player.life);
             let ready = EventKind::RespawnReady { player: to.clone(), life };
             self.raise(Audience::Player { to }, ready);
-            self.set_asked(id, false);
+            self.edit_death(id, |dead| dead.asked = false);
             return Ok(());
         }
         let Some(lock) = self.lock_info(id) else { return Ok(()) };
@@ -170,7 +171,7 @@ impl State {
         };
         // The bounds may have shrunk since the point was stored.
         let point = point.filter(|point| self.config.bounds.contains(point.position));
-        let point = point.unwrap_or_else(|| self.policy_point(id));
+        let point = self.chosen_point.take().or(point).unwrap_or_else(|| self.policy_point(id));
         Ok((self.grant(id, point.clone(), cause)?, point))
     }
 
@@ -189,15 +190,17 @@ impl State {
     /// A mod's `spawn-now`.
     pub(crate) fn spawn_now(&mut self, current: Life, point: Option<Spawn>) -> Result<(), Refusal> {
         let player = self.player(current.player)?;
-        let (key, life) = (&player.key, player.life);
+        let key = &player.key;
         if !player.is_online() {
             return refuse!(
                 UnknownPlayer,
                 "`{key}` is offline, and is granted nothing until they join"
             );
         }
-        if life != current.number {
-            return refuse!(StaleLife, "`{key}` is in life {life}, not {}", current.number);
+        self.check_current(current)?;
+        self.check_not_choosing(current)?;
+        if self.doomed.contains(&current) {
+            return refuse!(StaleLife, "`{key}` has been killed; spawn them from `player-death`");
         }
         let living = matches!(player.phase, Phase::Alive | Phase::Respawning { .. });
         if player.duel && (living || player.blocked(self.now(), &self.config.respawn).is_some()) {
@@ -227,6 +230,7 @@ impl State {
         let life = self.clock.last_life;
         self.edit_player(id, |player| {
             (player.life, player.phase) = (life, phase);
+            player.eliminators.clear();
             (player.position, player.interior) = (point.position, point.interior);
             if death.is_some() {
                 (player.skulled, player.protect_item) = (false, false);

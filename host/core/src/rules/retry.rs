@@ -22,7 +22,7 @@ impl Attempt {
         Self {
             key,
             fingerprint: stable_hash(serde_json::to_vec(op).unwrap_or_default()),
-            fleeting: matches!(op, Op::Move(_) | Op::Tick(_) | Op::Carrying(_)),
+            fleeting: matches!(op, Op::Move(_) | Op::Tick(_) | Op::Hit(_) | Op::Carrying(_)),
             is_death: matches!(op, Op::Death(_)),
         }
     }

@@ -1,15 +1,12 @@
 //! What the game says of its own save: which orders it has, and which are on its disk. Only here is
 //! an order booked.
 
-use super::{
-    check_name,
-    transfer::{Holder, subtract},
-};
+use super::{check_name, transfer::divide};
 use crate::{
     config::Inventories,
     decode::brief,
     protocol::{
-        Answer, AuditKind, OrderCause, Refusal, Stack, Text,
+        Answer, AuditKind, Refusal, Text,
         command::{Orders, Saved},
         refuse,
     },
@@ -60,8 +57,16 @@ impl State {
         let due = self.unsettled_after(key, 0).take_while(|(number, _)| number <= last);
         for (number, order) in due.map(|(n, order)| (n, order.clone())).collect::<Vec<_>>() {
             let own = shorts.iter().filter(|short| short.order == number);
-            let (done, short) = split(number, &order, own.flat_map(|short| short.stacks.iter()))?;
-            self.settle_order(key, number, &order, &done, &short);
+            match divide(&order.stacks, own.flat_map(|short| short.stacks.iter())) {
+                Ok((done, short)) => self.settle_order(key, number, &order, &done, &short),
+                Err(excess) => {
+                    let item = brief(&excess.item, 64);
+                    return refuse!(
+                        InvalidItem,
+                        "order {number} has less `{item}` with that data than is short; name the order's own stacks"
+                    );
+                }
+            }
         }
         Ok(Answer::Saved { settled: self.last_settled(key), mismatch })
     }
@@ -123,78 +128,4 @@ impl State {
         );
         self.audit(AuditKind::SaveMismatch, key.clone(), None, message);
     }
-
-    fn settle_order(
-        &mut self,
-        key: &Text,
-        number: u64,
-        order: &Order,
-        done: &[Stack],
-        short: &[Stack],
-    ) {
-        match (order.cause, order.grave) {
-            (OrderCause::Death, Some(grave)) => {
-                self.transfer(Holder::Game, Holder::Grave(grave), done);
-                self.end_pending(grave);
-            }
-            (OrderCause::Death, None) => _ = self.transfer(Holder::Game, Holder::Destroyed, done),
-            (OrderCause::Take, _) => {
-                self.transfer(Holder::Game, Holder::Game, done);
-                if let Some(Stack { item, quantity, .. }) = short.first() {
-                    let message =
-                        format!("`{key}` lacked {quantity} of `{item}` for order {number}");
-                    self.audit(AuditKind::OrderShort, key.clone(), None, message);
-                }
-            }
-            (OrderCause::Loot | OrderCause::Give, _) => {
-                self.transfer(Holder::Order(key, number), Holder::Game, done);
-                if !short.is_empty() {
-                    self.return_to_grave(key, number, order, short);
-                    self.unsee(key, number, short);
-                }
-            }
-        }
-        self.write(Row::Order(key.clone(), number, None));
-    }
-
-    fn return_to_grave(&mut self, key: &Text, number: u64, order: &Order, stacks: &[Stack]) {
-        let from = Holder::Order(key, number);
-        if let Some(grave) = order.grave.filter(|grave| self.tables.graves.contains_key(grave)) {
-            self.transfer(from, Holder::Grave(grave), stacks);
-            return self.announce_grave(grave);
-        }
-        let (owner, position, interior) = match (self.tables.players.find(key), order.cause) {
-            (Some((player, now)), OrderCause::Give) => (player, now.position, now.interior),
-            (Some((player, _)), _) => (player, order.position, order.interior),
-            (None, _) => (order.owner.player, order.position, order.interior),
-        };
-        let owner = self.life(owner).unwrap_or(order.owner);
-        let grave = self.plain_grave(key, owner, position, interior);
-        let grave = self.bury(grave.awaiting(stacks.len()));
-        self.transfer(from, Holder::Grave(grave), stacks);
-        self.end_pending(grave);
-    }
-}
-
-/// An order's stacks as those that the game did and those that it could not, each in its slot.
-fn split<'a>(
-    number: u64,
-    order: &Order,
-    shorts: impl Iterator<Item = &'a Stack>,
-) -> Result<(Vec<Stack>, Vec<Stack>), Refusal> {
-    let mut done = order.stacks.to_vec();
-    for short in shorts {
-        if subtract(&mut done, short, short.quantity) > 0 {
-            return refuse!(
-                InvalidItem,
-                "order {number} has less `{}` with that data than is short; name the order's own stacks",
-                brief(&short.item, 64)
-            );
-        }
-    }
-    let short =
-        order.stacks.iter().zip(&done).map(|(all, done)| all.part(all.quantity - done.quantity));
-    let is_filled = |stack: &Stack| stack.quantity > 0;
-    let short = short.filter(is_filled).collect();
-    Ok((done.into_iter().filter(is_filled).collect(), short))
 }

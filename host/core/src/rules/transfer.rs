@@ -14,7 +14,7 @@ use crate::{
 /// Totals must fit SQLite's integers, even after all that is admitted below this has been booked.
 const MAX_TOTAL: u64 = i64::MAX as u64 - (1 << 56);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Holder<'a> {
     /// Outside the world: the source of gifts, and where taken items go.
     Game,
@@ -191,7 +191,7 @@ impl State {
         offered - left
     }
 
-    fn contents(&self, holder: Holder) -> Vec<Stack> {
+    pub(super) fn contents(&self, holder: Holder) -> Vec<Stack> {
         let of = |id| self.tables.belongings.get(&id);
         let stacks: Option<&[Stack]> = match holder {
             Holder::Game | Holder::Destroyed => None,
@@ -268,4 +268,22 @@ pub(super) fn subtract(stacks: &mut [Stack], kind: &Stack, quantity: u32) -> u32
         }
     }
     left
+}
+
+/// Splits `all` into what is left and the `wanted` units, each in its slot. Fails with the first
+/// wanted stack that is not all there.
+pub(super) fn divide<'a>(
+    all: &[Stack],
+    wanted: impl IntoIterator<Item = &'a Stack>,
+) -> Result<(Vec<Stack>, Vec<Stack>), &'a Stack> {
+    let mut left = all.to_vec();
+    if let Some(lacking) =
+        wanted.into_iter().find(|stack| subtract(&mut left, stack, stack.quantity) > 0)
+    {
+        return Err(lacking);
+    }
+    let is_filled = |stack: &Stack| stack.quantity > 0;
+    let picked = all.iter().zip(&left).map(|(all, left)| all.part(all.quantity - left.quantity));
+    let picked = picked.filter(is_filled).collect();
+    Ok((left.into_iter().filter(is_filled).collect(), picked))
 }

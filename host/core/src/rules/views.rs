@@ -75,7 +75,7 @@ impl State {
     /// Lays the orders that it lacks over the view. While the mods hear the player's death, that
     /// waits: a gift is no part of the loss, and must not shift the stacks that a mod chose.
     pub(super) fn update_view(&mut self, id: PlayerId) {
-        if !self.is_dying(id) {
+        if !self.is_dying(id) && self.tables.players.get(id).is_some() {
             self.set_view(id, self.with_later_orders(id, self.view(id)));
         }
     }
@@ -97,7 +97,7 @@ impl State {
     pub(super) fn unsee(&mut self, key: &str, order: u64, not_added: &[Stack]) {
         let Some((id, _)) = self.tables.players.find(key) else { return };
         let mut view = self.view(id);
-        if view.reported_after < order && order <= view.laid {
+        if !not_added.is_empty() && view.reported_after < order && order <= view.laid {
             view.remove(not_added);
             self.set_view(id, view);
         }

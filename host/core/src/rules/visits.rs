@@ -32,6 +32,17 @@ macro_rules! visit {
 }
 
 impl State {
+    pub(super) fn find_grave(&self, name: &str) -> Result<(GraveId, &Grave), Refusal> {
+        match Grave::id_of(name).and_then(|id| self.tables.graves.get_key_value(&id)) {
+            Some((&id, grave)) => Ok((id, grave)),
+            None => refuse!(
+                UnknownGrave,
+                "there is no `{}`; it may be emptied or expired",
+                brief(name, 64)
+            ),
+        }
+    }
+
     /// A living, online player within reach of a grave.
     fn visit(&self, visit: &Visit) -> Result<(Life, GraveId, Grave), Refusal> {
         let Visit { key, name, .. } = visit;
@@ -39,11 +50,7 @@ impl State {
         if matches!(player.phase, Phase::Dead(_) | Phase::Waiting { .. }) {
             return refuse!(PlayerDead, "`{key}` is not alive; wait for their spawn");
         }
-        let found = Grave::id_of(name).and_then(|id| self.tables.graves.get_key_value(&id));
-        let Some((&id, grave)) = found else {
-            let name = brief(name, 64);
-            return refuse!(UnknownGrave, "there is no `{name}`; it may be emptied or expired");
-        };
+        let (id, grave) = self.find_grave(name)?;
         let position = visit.position.unwrap_or(player.position);
         if !position.is_finite() {
             return refuse!(InvalidPoint, "{position} is not finite; send three numbers");
@@ -121,7 +128,10 @@ impl State {
         }
         let (taken, order) = if self.game_keeps_items() {
             keep_what_fits(&mut wanted);
-            (wanted.clone(), Some(self.issue(looter.player, OrderCause::Loot, wanted, Some(id))?))
+            (
+                wanted.clone(),
+                Some(self.issue(looter.player, OrderCause::Loot, wanted, Some(id), None)?),
+            )
         } else {
             (self.transfer(Holder::Grave(id), Holder::Inventory(looter.player), &wanted), None)
         };
@@ -129,8 +139,15 @@ impl State {
             return refuse!(InventoryFull, "`{}` has no room; free a slot", loot.player);
         }
         self.announce_grave(id);
-        let (grave, taken) = (GraveEvent::of(id, &grave), Stacks::from(taken));
-        self.queue(ModEvent::GraveLooted { grave, looter, taken: taken.clone() });
+        let taken = Stacks::from(taken);
+        self.queue(match grave.by_mod {
+            Some(_) => ModEvent::PileLooted { pile: Grave::name(id), looter, taken: taken.clone() },
+            None => ModEvent::GraveLooted {
+                grave: GraveEvent::of(id, &grave),
+                looter,
+                taken: taken.clone(),
+            },
+        });
         self.note_visit(visit!(loot)).map(|()| (taken, order))
     }
 

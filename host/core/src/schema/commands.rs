@@ -55,6 +55,9 @@ impl Document {
         }
         forgive(self.definition("Stack"));
         forgive(self.definition("Short"));
+        let attacker = self.definition("ReportedAttacker");
+        forgive(attacker);
+        *attacker = json!({ "anyOf": [attacker.take(), { "type": ["string", "number"] }] });
         let position = self.definition("Position");
         position["items"]["type"] = json!(["number", "null"]);
         position["description"] =

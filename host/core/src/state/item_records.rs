@@ -43,6 +43,9 @@ pub struct Grave {
     /// While the game has not saved the death: how many stacks it expects.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pending: Option<usize>,
+    /// The mod that made this pile, which then has no owner.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by_mod: Option<Text>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,6 +94,7 @@ impl Grave {
             count: self.pending.unwrap_or(self.items.len()),
             expires_at: self.expires_at(),
             pending: self.pending.is_some(),
+            by_mod: self.by_mod.clone(),
         }
     }
 }
@@ -127,4 +131,17 @@ pub struct Order {
     pub owner: Life,
     pub position: Vec3,
     pub interior: u32,
+    /// The mod that gave it, which hears of a shortfall.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by_mod: Option<Text>,
+    /// Where a transfer's items go once they are removed, unless that is a pending `grave`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub onward: Option<Onward>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Onward {
+    Player { key: Text, life: Life, slot: Option<Text> },
+    Grave(GraveId),
 }

@@ -33,6 +33,7 @@ pub(crate) struct Mark {
     undo: usize,
     events: usize,
     queued: usize,
+    doomed: usize,
     items_touched: usize,
 }
 
@@ -121,6 +122,7 @@ impl State {
             undo: self.journal.undo.len(),
             events: self.events.len(),
             queued: self.queued.len(),
+            doomed: self.doomed.len(),
             items_touched: self.items_touched.len(),
         }
     }
@@ -132,6 +134,7 @@ impl State {
         let is_log = |kind: &EventKind| matches!(kind, EventKind::Log { .. });
         self.events.extend(since.into_iter().filter(|event| is_log(&event.kind)));
         self.queued.truncate(mark.queued);
+        self.doomed.truncate(mark.doomed);
         self.items_touched.truncate(mark.items_touched);
     }
 

@@ -22,14 +22,18 @@ pub use journal::Changes;
 pub(crate) use journal::Journal;
 pub(crate) use random::stable_hash;
 pub use records::*;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 pub use tables::Row;
-pub(crate) use tables::{Due, Tables};
+pub(crate) use tables::{Due, ModData, Tables};
 
 use crate::{
     config::{Config, Inventories},
-    mods::{Call, Chain, Handler, Queued},
-    protocol::{Audience, AuditKind, Event, EventKind, Level, MAX_QUANTITY, Stack, Text},
+    mods::{Attacker, Call, Chain, ModEvent, Queued, Task},
+    protocol::{
+        Audience, AuditKind, Event, EventKind, GraveInfo, Level, MAX_QUANTITY, Spawn, Stack,
+        Stacks, Text,
+    },
     rules::Dying,
 };
 
@@ -61,6 +65,19 @@ pub struct State {
     pub(crate) items_touched: Vec<PlayerId>,
     /// The death that the mods are hearing.
     pub(crate) dying: Option<Dying>,
+    /// The first mods are starting, and what one causes may be for one that is not loaded yet.
+    pub(crate) is_opening: bool,
+    /// Lives whose `kill` is queued.
+    pub(crate) doomed: Vec<Life>,
+    /// The mod whose `kill` is being carried out.
+    pub(crate) killing_for: Option<Text>,
+    /// The player whose `leave` the mods are hearing.
+    pub(crate) leaving: Option<PlayerId>,
+    /// The player whose point the mods are choosing, and the first valid answer.
+    pub(crate) choosing: Option<PlayerId>,
+    pub(crate) chosen_point: Option<Spawn>,
+    /// Who has hurt each player, in the life of that number. Like positions, it is never undone.
+    pub(crate) hits: FxHashMap<PlayerId, (u64, Vec<Attacker>)>,
     /// The handler that is running.
     pub(crate) call: Option<Call>,
     pub(crate) chain: Chain,
@@ -79,6 +96,13 @@ impl State {
             queued: VecDeque::new(),
             items_touched: Vec::new(),
             dying: None,
+            is_opening: false,
+            doomed: Vec::new(),
+            killing_for: None,
+            leaving: None,
+            choosing: None,
+            chosen_point: None,
+            hits: FxHashMap::default(),
             call: None,
             chain: Chain::default(),
         })
@@ -164,7 +188,8 @@ impl State {
             }
             Row::Timer(_, _, Some(timer)) => timer.order <= clock.last_timer,
             Row::Waiting(_, order, Some(waiting)) => {
-                *order <= clock.last_timer && waiting.event.handler() != Handler::Start
+                *order <= clock.last_timer
+                    && !matches!(waiting.task, Task::Tell(ModEvent::Start { .. }))
             }
             _ => true,
         };
@@ -173,6 +198,38 @@ impl State {
         }
         self.tables.swap(row, &self.config);
         Ok(())
+    }
+
+    pub fn mod_storage(&self, name: &str) -> impl Iterator<Item = (&Text, &Text)> + use<'_> {
+        self.tables.mods.get(name).into_iter().flat_map(|data| &data.storage)
+    }
+
+    /// Each timer's name, and when it is due.
+    pub fn mod_timers(&self, name: &str) -> impl Iterator<Item = (&Text, u64)> + use<'_> {
+        let timers = self.tables.mods.get(name).into_iter().flat_map(|data| &data.timers);
+        timers.map(|(name, timer)| (name, timer.due_at))
+    }
+
+    pub fn all_graves(&self) -> Vec<(GraveInfo, Stacks)> {
+        self.tables
+            .graves
+            .iter()
+            .map(|(&id, grave)| (grave.info(id), grave.items.clone()))
+            .collect()
+    }
+
+    /// What the calls that look through the players are charged by.
+    pub fn player_count(&self) -> usize {
+        self.tables.players.len()
+    }
+
+    pub fn player_id(&self, key: &str) -> Option<PlayerId> {
+        self.tables.players.find(key).map(|(id, _)| id)
+    }
+
+    /// For a test that starts from a given storage.
+    pub fn set_mod_storage(&mut self, name: Text, key: Text, value: Text) {
+        self.write(Row::Storage(name, key, Some(value)));
     }
 
     pub fn restore_clock(&mut self, clock: Clock) {

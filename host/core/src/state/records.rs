@@ -34,6 +34,9 @@ pub struct Player {
     pub key: Text,
     pub team: Option<Text>,
     pub grave_tier: Option<Text>,
+    /// The mods whose hold is for the whole round.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub eliminators: Vec<Text>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,6 +72,18 @@ pub struct Dead {
     /// A `respawn` came too early, so the game is owed a `respawn-ready`.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub asked: bool,
+    /// That request's `data`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wish: Option<Json>,
+    /// The grant is not made unasked before this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub put_off: Option<Box<PutOff>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PutOff {
+    pub since: u64,
+    pub until: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -173,11 +188,13 @@ impl Player {
         }
     }
 
-    pub fn holds_mut(&mut self) -> Option<&mut Vec<Text>> {
-        match &mut self.phase {
-            Phase::Waiting { holds, .. } | Phase::Dead(Dead { holds, .. }) => Some(holds),
-            Phase::Alive | Phase::Respawning { .. } => None,
+    /// Adds `holder`'s hold, if any, after ending every hold that `is_gone`.
+    pub fn change_holds(&mut self, is_gone: impl Fn(&Text) -> bool, holder: Option<Text>) {
+        if let Phase::Waiting { holds, .. } | Phase::Dead(Dead { holds, .. }) = &mut self.phase {
+            holds.retain(|other| !is_gone(other));
+            holds.extend(holder);
         }
+        self.eliminators.retain(|other| !is_gone(other));
     }
 
     /// What blocks the grant, and when it stops doing so at the latest.
@@ -186,6 +203,10 @@ impl Player {
         else {
             return None;
         };
+        if !self.eliminators.is_empty() {
+            let most = rules.max_elimination_ms.max(rules.max_delay_ms);
+            return Some((Blocked::Eliminated, since + u64::from(most)));
+        }
         let held = (!self.holds().is_empty()).then_some(Blocked::Hold);
         let blocked = self.duel.then_some(Blocked::Duel).or(held)?;
         Some((blocked, since + u64::from(rules.max_delay_ms)))
@@ -211,7 +232,12 @@ impl Player {
             Phase::Dead(dead) if rules.trigger == Trigger::Timer => dead.ready_at(rules),
             _ => return None,
         };
-        Some(self.block(rules).map_or(ready_at, |(_, until)| until))
+        let due_at = self.block(rules).map_or(ready_at, |(_, until)| until);
+        Some(
+            self.dead()
+                .and_then(|dead| dead.put_off.as_ref())
+                .map_or(due_at, |it| it.until.max(due_at)),
+        )
     }
 }
 

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::{item_records::*, players::Players, records::*};
 use crate::{
     config::Config,
-    mods::{Lane, Loss, ModSetup, Waiting},
+    mods::{Handler, Lane, Loss, ModSetup, Waiting},
     protocol::{GraveKind, Text},
 };
 
@@ -59,6 +59,8 @@ pub(crate) struct ModData {
     /// Timer names by due time and order.
     pub agenda: BTreeMap<(u64, u64), Text>,
     pub bytes: u64,
+    /// How many of the piles that it made are still there.
+    pub piles: u32,
     backlogs: [Backlog; 2],
 }
 
@@ -89,6 +91,10 @@ pub(crate) struct Tables {
     pub online: BTreeSet<PlayerId>,
     /// Graves, oldest first, but not piles or pending ones.
     pub graves_by_owner: BTreeSet<(PlayerId, GraveId)>,
+    /// Graves and piles of every kind, by their owner's key.
+    pub graves_by_key: BTreeSet<(Text, GraveId)>,
+    /// For each handler, whether any loaded mod has it.
+    pub heard: [bool; Handler::ALL.len()],
     pub deadlines: BTreeSet<(u64, Due)>,
     pub retries_by_age: BTreeSet<(u64, Text)>,
     pub fleeting_retries_by_age: BTreeSet<(u64, Text)>,
@@ -176,7 +182,12 @@ impl Tables {
                 Row::Retry(key, old)
             }
             Row::ChosenLoss(new) => Row::ChosenLoss(mem::replace(&mut self.chosen_loss, new)),
-            Row::Roster(new) => Row::Roster(mem::replace(&mut self.roster, new)),
+            Row::Roster(new) => {
+                let is_heard =
+                    |at: usize| new.iter().any(|it| it.program.handles(Handler::ALL[at]));
+                self.heard = std::array::from_fn(is_heard);
+                Row::Roster(mem::replace(&mut self.roster, new))
+            }
         }
     }
 
@@ -224,6 +235,14 @@ impl Tables {
         let old = self.graves.get(&id);
         reindex(&mut self.graves_by_owner, owned(old), owned(new.as_ref()));
         reindex(&mut self.deadlines, deadline(old), deadline(new.as_ref()));
+        let keyed = |grave: Option<&Grave>| grave.map(|grave| (grave.owner_key.clone(), id));
+        reindex(&mut self.graves_by_key, keyed(old), keyed(new.as_ref()));
+        for (grave, change) in [(old, -1), (new.as_ref(), 1)] {
+            if let Some(maker) = grave.and_then(|grave| grave.by_mod.clone()) {
+                let piles = &mut self.mods.entry(maker).or_default().piles;
+                *piles = piles.saturating_add_signed(change);
+            }
+        }
         put(&mut self.graves, &id, new)
     }
 }
