@@ -21,11 +21,11 @@ pub enum Error {
     /// A gamemode did not start.
     #[error("{}", .0.message)]
     Start(Refusal),
-    /// A database cannot be used. It has been left as it was.
+    /// A database, or another store, cannot be used. It has been left as it was.
     #[error("{}: {message}", path.display())]
     #[non_exhaustive]
     Database {
-        /// The file.
+        /// The file, or words for what has none.
         path: PathBuf,
         /// The cause and the mend.
         message: String,

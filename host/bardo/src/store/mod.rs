@@ -1,74 +1,77 @@
-//! The world in SQLite. Nothing outside this folder names a rusqlite type.
+//! Where a world is kept. A [`Store`] loads rows and commits batches of them, and need not know what
+//! they mean. Bardo brings one on SQLite, behind the default feature `sqlite`, and one in memory.
+//! Any other should pass [`conformance::run`].
 
-mod beside;
-mod copies;
-mod held;
-mod inspect;
-mod lock;
-mod look;
-mod open;
-mod pairing;
-mod read;
-mod schema;
-mod simulated;
-mod watch;
-mod write;
+mod batch;
+pub mod conformance;
+mod loader;
+mod memory;
+#[cfg(feature = "sqlite")]
+pub(crate) mod sqlite;
 mod writer;
 
-use std::sync::Arc;
+pub use batch::{Batch, Row};
+pub use loader::Loader;
+pub(crate) use loader::{Stored, open};
+pub use memory::MemoryStore;
+#[cfg(feature = "sqlite")]
+pub use sqlite::SqliteStore;
+pub(crate) use writer::{Disk, Waker, Writer};
 
-use bardo_core::state::{Changes, State};
-pub use copies::{backup, restore};
-pub use inspect::{AuditReport, audit};
-pub(crate) use open::Database;
-pub use simulated::SimulatedDisk;
-pub(crate) use writer::{Waker, Writer};
+/// Why a world could not be loaded.
+pub type LoadError = Box<dyn std::error::Error + Send + Sync>;
 
-use crate::{Config, Error, Event, Text};
+/// One handle on the place where one world is kept. Its calls may block: `load` runs on the thread
+/// that opens the world, and the others on the world's writer, one at a time.
+pub trait Store: Send {
+    /// Takes the world, and gives `loader` every row and every event that is kept, as of one
+    /// instant. With nothing given, the world is new. It is called once, before anything else.
+    ///
+    /// A world has one owner. If another handle has it, either fail, or see to it that none of that
+    /// handle's commits can succeed from now on, not even one that is under way.
+    fn load(&mut self, loader: &mut Loader) -> Result<(), LoadError>;
 
-/// Whole steps, to be stored in one transaction.
-pub(crate) struct Batch {
-    pub changes: Changes,
-    pub events: Vec<Event>,
-    /// Events up to this `seq` may go.
-    pub events_floor: u64,
-    pub audit_rows: u32,
-    /// Set on the probe after a failure: the last `seq` that is known to be stored. The failed
-    /// commit may have reached the disk all the same, so anything later is removed.
-    pub repairs_after: Option<u64>,
-}
+    /// Stores all of the batch or none of it, durably. The game hears of its steps only after `Ok`.
+    ///
+    /// After [`CommitError::Unknown`] the same batch comes again. If it is stored already, that must
+    /// succeed and change nothing.
+    fn commit(&mut self, batch: &Batch) -> Result<(), CommitError>;
 
-/// All that a database holds of a world.
-pub(crate) struct Stored {
-    pub id: Text,
-    pub state: Box<State>,
-    pub events: Vec<Event>,
-    pub events_floor: u64,
-    /// The mode that it was last stored in.
-    pub inventories: crate::config::Inventories,
-}
-
-/// Where batches go. At most one is under way.
-pub(crate) trait Disk: Send {
-    /// Whether a write that is started now would go on without the caller.
-    fn works_alone(&self) -> bool;
-    fn start(&mut self, batch: Arc<Batch>);
-    /// The outcome of the batch, once there is one. A write that failed has been retried.
-    fn outcome(&mut self, wait: bool) -> Option<Result<(), String>>;
-    /// Why the next write will fail, if that is known already.
-    fn harm(&self) -> Option<String> {
-        None
+    /// Whether a commit could succeed. It is called twice a second while there is none, and
+    /// is how a world that only reads learns that it has been fenced.
+    fn check(&mut self) -> Result<(), CommitError> {
+        Ok(())
     }
 }
 
-/// A whole world as the image of a database.
-pub(crate) fn to_snapshot(id: &str, batch: &Batch) -> Result<Vec<u8>, Error> {
-    let mut database = Database::in_memory(None)?;
-    database.adopt_id(id)?;
-    database.write(batch).map_err(|error| database.error(error))?;
-    database.image()
+impl<S: Store + ?Sized> Store for Box<S> {
+    fn load(&mut self, loader: &mut Loader) -> Result<(), LoadError> {
+        (**self).load(loader)
+    }
+
+    fn commit(&mut self, batch: &Batch) -> Result<(), CommitError> {
+        (**self).commit(batch)
+    }
+
+    fn check(&mut self) -> Result<(), CommitError> {
+        (**self).check()
+    }
 }
 
-pub(crate) fn from_snapshot(image: &[u8], config: Arc<Config>) -> Result<Stored, Error> {
-    Database::in_memory(Some(image))?.load(config, false)
+/// What became of a batch that is not known to be stored. The text is shown to games and by health
+/// checks, so keep secrets out of it.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CommitError {
+    /// It is not stored, and never will be. After a second try the world undoes its steps, and
+    /// refuses changes until a later batch succeeds.
+    #[error("{0}")]
+    Failed(String),
+    /// It may be stored, or may yet be, as when a reply is lost. Nothing is undone or answered: the
+    /// batch comes again until it succeeds, or the handle is fenced, or the world is closed.
+    #[error("{0}")]
+    Unknown(String),
+    /// This handle no longer owns the world. The world ends: it writes and answers nothing more.
+    #[error("{0}")]
+    Fenced(String),
 }

@@ -1,93 +1,162 @@
-//! The one thread that writes a world's file.
+//! The one thread that commits to a world's store.
 
 use std::{
     sync::{
         Arc, Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
         mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError},
     },
     thread::{self, JoinHandle},
     time::Duration,
 };
 
-use super::{Batch, Database, Disk, watch::Harm};
+use super::{Batch, CommitError, Store};
 use crate::Error;
 
-const PROBE_INTERVAL: Duration = Duration::from_millis(200);
-/// How often an idle writer looks at its files.
-const WATCH_INTERVAL: Duration = Duration::from_millis(500);
+const RETRY_INTERVAL: Duration = Duration::from_millis(200);
+const CHECK_INTERVAL: Duration = Duration::from_millis(500);
 
-/// Called from the writer's thread when a batch has an outcome, or the files' harm changes.
+/// Called from the writer's thread when a batch has an outcome, or the store's trouble changes.
 pub(crate) type Waker = Box<dyn Fn() + Send>;
 
-type Outcome = Result<(), String>;
-type KnownHarm = Mutex<Option<Harm>>;
+type Outcome = Result<(), CommitError>;
+
+/// Where batches go. At most one is under way.
+pub(crate) trait Disk: Send {
+    /// Whether a write that is started now would go on without the caller.
+    fn works_alone(&self) -> bool;
+    fn start(&mut self, batch: Arc<Batch>);
+    /// The outcome of the batch, once there is one. A write that failed has been retried, and after
+    /// any other error nothing more may be started.
+    fn outcome(&mut self, wait: bool) -> Option<Outcome>;
+    /// What the store last said was wrong, with or without a batch.
+    fn trouble(&self) -> Option<CommitError> {
+        None
+    }
+    /// From now on, a batch that does not succeed is not tried for ever.
+    fn begin_closing(&self) {}
+}
+
+#[derive(Default)]
+struct Shared {
+    trouble: Mutex<Option<CommitError>>,
+    /// So that a step need not take the lock.
+    has_trouble: AtomicBool,
+    is_closing: AtomicBool,
+}
 
 pub(crate) struct Writer {
     batches: Option<Sender<Arc<Batch>>>,
     outcomes: Receiver<Outcome>,
-    harm: Arc<KnownHarm>,
+    shared: Arc<Shared>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Writer {
-    pub fn spawn(database: Database, waker: Option<Waker>) -> Result<Self, Error> {
+    pub fn spawn(store: Box<dyn Store>, waker: Option<Waker>) -> Result<Self, Error> {
         let ((batches, inbox), (outbox, outcomes)) = (mpsc::channel(), mpsc::channel());
-        let harm = Arc::<KnownHarm>::default();
-        let known = harm.clone();
+        let shared = Arc::<Shared>::default();
+        let worker = Worker { outbox, shared: shared.clone(), waker: WakeAtLast(waker), store };
         let thread = thread::Builder::new()
             .name("bardo-writer".into())
-            .spawn(move || work(database, &inbox, &outbox, &known, waker.as_ref()))
+            .spawn(move || worker.run(&inbox))
             .map_err(|error| Error::Runtime(error.to_string()))?;
-        Ok(Self { batches: Some(batches), outcomes, harm, thread: Some(thread) })
+        Ok(Self { batches: Some(batches), outcomes, shared, thread: Some(thread) })
     }
 }
 
-fn work(
-    mut database: Database,
-    inbox: &Receiver<Arc<Batch>>,
-    outbox: &Sender<Outcome>,
-    known: &KnownHarm,
-    waker: Option<&Waker>,
-) {
-    let wake = || waker.into_iter().for_each(|wake| wake());
-    let check = |database: &mut Database| {
-        let harm = database.check_files().err();
-        let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
-        if std::mem::replace(&mut *known, harm) != harm {
-            drop(known);
-            wake();
+/// If a store panics, a caller that sleeps must still learn that the writer is gone.
+struct WakeAtLast(Option<Waker>);
+
+impl WakeAtLast {
+    fn wake(&self) {
+        self.0.iter().for_each(|wake| wake());
+    }
+}
+
+impl Drop for WakeAtLast {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.wake();
         }
-        harm.map_or(Ok(()), |harm| Err(harm.to_string()))
-    };
-    // Before, to spare a file that is no longer this world's; after, to acknowledge nothing lost.
-    let write = |database: &mut Database, batch: &Batch| {
-        check(database)?;
-        database.write(batch).map_err(|error| error.to_string())?;
-        check(database)
-    };
-    loop {
-        let batch = match inbox.recv_timeout(WATCH_INTERVAL) {
-            Ok(batch) => batch,
-            Err(why) => {
-                let _ = check(&mut database);
-                if why == RecvTimeoutError::Timeout { continue } else { return }
+    }
+}
+
+struct Worker {
+    outbox: Sender<Outcome>,
+    shared: Arc<Shared>,
+    /// After `outbox`, whose end is the news.
+    waker: WakeAtLast,
+    store: Box<dyn Store>,
+}
+
+impl Worker {
+    fn run(mut self, inbox: &Receiver<Arc<Batch>>) {
+        let mut fence = None;
+        loop {
+            let (batch, outcome) = match (inbox.recv_timeout(CHECK_INTERVAL), fence.take()) {
+                (Err(RecvTimeoutError::Disconnected), _) => return,
+                (batch, Some(fence)) => (batch.ok(), Err(fence)),
+                (Ok(batch), None) => (Some(batch.clone()), self.commit(&batch)),
+                (Err(_), None) => (None, self.store.check()),
+            };
+            self.report(&outcome);
+            fence = outcome.clone().err().filter(|error| matches!(error, CommitError::Fenced(_)));
+            if batch.is_some() {
+                let _ = self.outbox.send(outcome);
+                self.waker.wake();
             }
-        };
-        let outcome = if batch.repairs_after.is_some() {
-            // A probe repeats until it succeeds, or the world closes.
-            loop {
-                let closing =
-                    inbox.recv_timeout(PROBE_INTERVAL).err() != Some(RecvTimeoutError::Timeout);
-                let outcome = write(&mut database, &batch);
-                if outcome.is_ok() || closing {
-                    break outcome;
-                }
+        }
+    }
+
+    fn commit(&mut self, batch: &Batch) -> Outcome {
+        let is_probe = batch.repairs_after.is_some();
+        let (mut is_in_doubt, mut is_retry) = (false, false);
+        loop {
+            if is_probe || (is_in_doubt && is_retry) {
+                self.pause();
             }
-        } else {
-            write(&mut database, &batch).or_else(|_| write(&mut database, &batch))
-        };
-        let _ = outbox.send(outcome);
-        wake();
+            let is_last = self.shared.is_closing.load(Relaxed);
+            let error = match self.store.commit(batch) {
+                // That this try failed says nothing of the one before.
+                Err(CommitError::Failed(why)) if is_in_doubt => CommitError::Unknown(why),
+                Err(error @ (CommitError::Failed(_) | CommitError::Unknown(_))) => error,
+                settled => return settled,
+            };
+            let was_in_doubt =
+                std::mem::replace(&mut is_in_doubt, matches!(error, CommitError::Unknown(_)));
+            let gives_up = match (is_probe, is_in_doubt) {
+                (false, false) => is_retry,
+                (true, false) => is_last,
+                (_, true) => is_last && was_in_doubt,
+            };
+            if gives_up {
+                return Err(error);
+            }
+            // One hiccup is no trouble.
+            if is_retry || is_probe {
+                self.report(&Err(error));
+            }
+            is_retry = true;
+        }
+    }
+
+    fn pause(&self) {
+        if !self.shared.is_closing.load(Relaxed) {
+            // Closing cuts it short.
+            thread::park_timeout(RETRY_INTERVAL);
+        }
+    }
+
+    fn report(&self, outcome: &Outcome) {
+        let trouble = outcome.as_ref().err();
+        let mut known = self.shared.trouble.lock().unwrap_or_else(PoisonError::into_inner);
+        if known.as_ref() != trouble {
+            *known = trouble.cloned();
+            self.shared.has_trouble.store(trouble.is_some(), Relaxed);
+            drop(known);
+            self.waker.wake();
+        }
     }
 }
 
@@ -101,12 +170,8 @@ impl Disk for Writer {
         let _ = self.batches.as_ref().map(|batches| batches.send(batch));
     }
 
-    fn harm(&self) -> Option<String> {
-        self.harm.lock().unwrap_or_else(PoisonError::into_inner).map(|harm| harm.to_string())
-    }
-
     fn outcome(&mut self, wait: bool) -> Option<Outcome> {
-        let gone = || Err("the writer has stopped; restart the host".to_owned());
+        let gone = || Err(CommitError::Unknown("the writer has stopped; restart the host".into()));
         match self.outcomes.try_recv() {
             Ok(outcome) => Some(outcome),
             Err(TryRecvError::Empty) => {
@@ -115,11 +180,22 @@ impl Disk for Writer {
             Err(TryRecvError::Disconnected) => Some(gone()),
         }
     }
+
+    fn trouble(&self) -> Option<CommitError> {
+        let known = || self.shared.trouble.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        self.shared.has_trouble.load(Relaxed).then(known).flatten()
+    }
+
+    fn begin_closing(&self) {
+        self.shared.is_closing.store(true, Relaxed);
+        self.thread.iter().for_each(|thread| thread.thread().unpark());
+    }
 }
 
 impl Drop for Writer {
-    /// Waits for the file to be closed, so that it can be opened again at once.
+    /// Waits for the store to be dropped, so that the world can be opened again at once.
     fn drop(&mut self) {
+        self.begin_closing();
         self.batches = None;
         let _ = self.thread.take().map(JoinHandle::join);
     }

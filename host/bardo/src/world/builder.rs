@@ -1,16 +1,15 @@
 use std::{
     hash::{BuildHasher, RandomState},
-    path::PathBuf,
     sync::Arc,
     time::Instant,
 };
 
-use bardo_core::{engine::Engine, state::State};
+use bardo_core::engine::Engine;
 
 use super::{Cause, Committer, Observer, Opening, Outbox, World};
 use crate::{
-    Config, Error, Gamemode, SimulatedDisk, Text,
-    store::{self, Database, Disk, Stored, Waker, Writer},
+    Config, Error, Gamemode, Text,
+    store::{self, Disk, Store, Stored, Waker, Writer},
 };
 
 /// What a [`World`] is opened with.
@@ -22,15 +21,19 @@ pub struct WorldBuilder {
     id: Option<String>,
     keep_events: bool,
     real_time: bool,
+    /// A mod, a key and a value.
+    pub(super) given_storage: Vec<[Text; 3]>,
     waker: Option<Waker>,
     observer: Option<Box<dyn Observer>>,
 }
 
 enum Storage {
     None,
+    Store(Box<dyn Store>),
+    #[cfg(feature = "sqlite")]
     Snapshot(Vec<u8>),
-    File(PathBuf),
-    Simulated(SimulatedDisk),
+    #[cfg(feature = "sqlite")]
+    Simulated(crate::SimulatedDisk),
 }
 
 impl WorldBuilder {
@@ -43,6 +46,7 @@ impl WorldBuilder {
             id: None,
             keep_events: false,
             real_time: false,
+            given_storage: Vec::new(),
             waker: None,
             observer: None,
         }
@@ -54,23 +58,31 @@ impl WorldBuilder {
         self
     }
 
+    /// Keeps the world in `store`, which is loaded as the world opens and dropped as it closes.
+    pub fn store(self, store: impl Store + 'static) -> Self {
+        Self { storage: Storage::Store(Box::new(store)), ..self }
+    }
+
     /// Stores the world in this SQLite file, which is created if it does not exist.
-    pub fn database(self, path: impl Into<PathBuf>) -> Self {
-        Self { storage: Storage::File(path.into()), ..self }
+    #[cfg(feature = "sqlite")]
+    pub fn database(self, path: impl Into<std::path::PathBuf>) -> Self {
+        self.store(store::SqliteStore::new(path))
     }
 
     /// Stores the world on a disk that a test controls, in place of a file.
-    pub fn simulated_disk(self, disk: &SimulatedDisk) -> Self {
+    #[cfg(feature = "sqlite")]
+    pub fn simulated_disk(self, disk: &crate::SimulatedDisk) -> Self {
         Self { storage: Storage::Simulated(disk.clone()), ..self }
     }
 
     /// Starts from a [`World::snapshot`] and stores nothing, in place of a file.
+    #[cfg(feature = "sqlite")]
     pub fn snapshot(self, snapshot: impl Into<Vec<u8>>) -> Self {
         Self { storage: Storage::Snapshot(snapshot.into()), ..self }
     }
 
     /// The id that `hello` reports for a new world or a restored backup, by which a game tells it
-    /// from the one that it knew. The default is random for a file, and else `unstored`. Any other
+    /// from the one that it knew. The default is random for a store, and else `unstored`. Any other
     /// stored world keeps its own.
     pub fn id(self, id: impl Into<String>) -> Self {
         Self { id: Some(id.into()), ..self }
@@ -106,27 +118,30 @@ impl WorldBuilder {
         let setups = self.gamemodes.iter().map(|gamemode| gamemode.setup(&config));
         let setups = setups.collect::<Result<Vec<_>, _>>()?;
         let id = self.id.unwrap_or_else(|| match self.storage {
-            Storage::File(_) => format!("{:016x}", RandomState::new().hash_one(0)),
+            Storage::Store(_) => format!("{:016x}", RandomState::new().hash_one(0)),
             _ => "unstored".into(),
         });
         let wakes = self.waker.is_some();
-        let is_loaded = !matches!(self.storage, Storage::None);
-        let (disk, stored): (Option<Box<dyn Disk>>, _) = match self.storage {
-            Storage::None => {
-                let state = State::new(config.clone(), false);
-                let (events, inventories) = (Vec::new(), config.inventories);
-                (None, Stored { id: id.into(), state, events, events_floor: 0, inventories })
+        let is_loaded = !matches!(self.storage, Storage::None) || !self.given_storage.is_empty();
+        let (disk, mut stored): (Option<Box<dyn Disk>>, _) = match self.storage {
+            Storage::None => (None, Stored::empty(&id, config.clone(), false)),
+            Storage::Store(mut store) => {
+                let stored = store::open(&mut store, &id, config.clone())?;
+                (Some(Box::new(Writer::spawn(store, self.waker)?)), stored)
             }
-            Storage::Snapshot(image) => (None, store::from_snapshot(&image, config.clone())?),
-            Storage::File(path) => {
-                let (database, stored) = Database::open(&path, &id, config.clone())?;
-                (Some(Box::new(Writer::spawn(database, self.waker)?)), stored)
+            #[cfg(feature = "sqlite")]
+            Storage::Snapshot(image) => {
+                (None, store::sqlite::from_snapshot(&image, config.clone())?)
             }
+            #[cfg(feature = "sqlite")]
             Storage::Simulated(disk) => {
                 disk.open(&id, config.clone()).map(|(disk, stored)| (Some(disk), stored))?
             }
         };
 
+        for [name, key, value] in self.given_storage {
+            stored.state.set_mod_storage(name, key, value);
+        }
         let kept_events = if self.keep_events || disk.is_some() { config.limits.events } else { 0 };
         if let Some(observer) = &mut self.observer {
             observer.opening(&Opening {
@@ -135,9 +150,7 @@ impl WorldBuilder {
                 gamemodes: &self.gamemodes,
                 keeps_events: kept_events > 0,
                 is_loaded,
-                state: &stored.state,
-                events: &stored.events,
-                events_floor: stored.events_floor,
+                stored: &stored,
             })?;
         }
         let last_seq = stored.state.last_seq();
@@ -151,7 +164,7 @@ impl WorldBuilder {
             let opened = Instant::now();
             engine.pace_by(Box::new(move || opened.elapsed()));
         }
-        let committer = disk.map(|disk| Committer::new(disk, wakes));
+        let committer = disk.map(|disk| Committer::new(disk, wakes, stored.last_batch));
         let mut world = World { engine, committer, outbox, caller_now: 0 };
         world.send(world.outbox.caused(first_step, || Cause::Start));
         Ok(world)

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     AuditKind, Code, Event, Refusal, Reply,
-    store::{Batch, Disk},
+    store::{Batch, CommitError, Disk},
 };
 
 /// One step can write much, so the queue is bounded by what it holds as well as by its steps.
@@ -32,6 +32,10 @@ pub(super) struct Committer {
     started: Option<Instant>,
     /// The error, from a failed write until a probe succeeds. The batch in flight is that probe.
     failure: Option<String>,
+    /// The failure is for good: nothing may be written over what another owner, or a commit whose
+    /// fate is unknown, has left.
+    has_ended: bool,
+    last_batch: u64,
 }
 
 fn storage_failed(error: &str) -> Refusal {
@@ -44,7 +48,17 @@ impl World {
     /// shows here within a second, before any write has failed.
     pub fn storage_error(&self) -> Option<String> {
         let committer = self.committer.as_ref()?;
-        committer.disk.harm().or_else(|| committer.failure.clone())
+        committer
+            .disk
+            .trouble()
+            .map(|error| error.to_string())
+            .or_else(|| committer.failure.clone())
+    }
+
+    /// Whether its store has been taken from it, or has panicked. It then refuses every command,
+    /// even those that only read: drop it, and open the world again.
+    pub fn has_ended(&self) -> bool {
+        self.committer.as_ref().is_some_and(|committer| committer.has_ended)
     }
 
     /// What a `hello` with `since` would repeat, without copying it. None where it would say
@@ -61,7 +75,7 @@ impl World {
 }
 
 impl Committer {
-    pub fn new(disk: Box<dyn Disk>, wakes: bool) -> Self {
+    pub fn new(disk: Box<dyn Disk>, wakes: bool, last_batch: u64) -> Self {
         Self {
             disk,
             wakes,
@@ -70,6 +84,8 @@ impl Committer {
             in_flight: None,
             started: None,
             failure: None,
+            has_ended: false,
+            last_batch,
         }
     }
 
@@ -121,21 +137,37 @@ impl Committer {
     pub fn pump(&mut self, engine: &mut Engine, outbox: &mut Outbox, wait: bool) {
         // A real disk may be probed for hours, so that is never waited for; a simulated one, once.
         let mut wait_for_probe = wait && self.is_failing() && !self.disk.works_alone();
-        loop {
+        if self.in_flight.is_none()
+            && let Some(CommitError::Fenced(why)) = self.disk.trouble()
+        {
+            self.end(why);
+        }
+        while !self.has_ended {
             self.go_on(engine, outbox, wait || self.disk.works_alone());
             let wait = if self.is_failing() { std::mem::take(&mut wait_for_probe) } else { wait };
             let Some((batch, steps)) = self.in_flight.clone() else { return };
             let Some(outcome) = self.disk.outcome(wait) else { return };
             match outcome {
                 Ok(()) => self.stored(steps, engine, outbox),
-                Err(_) if self.is_failing() => return self.disk.start(batch),
-                Err(error) => self.failed(&batch, error, engine, outbox),
+                Err(CommitError::Failed(_)) if self.is_failing() => return self.disk.start(batch),
+                Err(CommitError::Failed(error)) => {
+                    let last_stored_seq = outbox.last_seq;
+                    let notice = self.undo(&batch, error, engine, outbox);
+                    self.start(notice, Some(last_stored_seq), engine, outbox);
+                }
+                Err(CommitError::Unknown(why) | CommitError::Fenced(why)) => {
+                    if !self.is_failing() {
+                        self.undo(&batch, why.clone(), engine, outbox);
+                    }
+                    self.end(why);
+                }
             }
         }
     }
 
     /// Stores positions and idle time, which otherwise only ride along.
     pub fn close(&mut self, engine: &mut Engine, outbox: &mut Outbox) {
+        self.disk.begin_closing();
         self.pump(engine, outbox, true);
         if !self.is_failing() {
             self.start(Vec::new(), None, engine, outbox);
@@ -163,9 +195,10 @@ impl Committer {
         engine: &mut Engine,
         outbox: &Outbox,
     ) {
-        let audit_rows = engine.state().config().limits.audit_rows;
-        let (changes, events_floor) = (engine.state_mut().seal(), outbox.floor);
-        let batch = Arc::new(Batch { changes, events, events_floor, audit_rows, repairs_after });
+        let changes = engine.state_mut().seal();
+        let (number, events_floor) = (self.last_batch + 1, outbox.floor);
+        let batch = Batch::new(engine.id(), engine.state(), changes);
+        let batch = Arc::new(Batch { number, events, events_floor, repairs_after, ..batch });
         self.disk.start(batch.clone());
         self.in_flight = Some((batch, self.waiting.len()));
         self.started = Some(Instant::now());
@@ -180,6 +213,7 @@ impl Committer {
 
     fn stored(&mut self, steps: usize, engine: &mut Engine, outbox: &mut Outbox) {
         (self.in_flight, self.started) = (None, None);
+        self.last_batch += 1;
         engine.state_mut().sealed_is_stored();
         self.release(steps, outbox);
         if let Some(error) = self.failure.take() {
@@ -190,9 +224,22 @@ impl Committer {
         }
     }
 
-    fn failed(&mut self, batch: &Batch, error: String, engine: &mut Engine, outbox: &mut Outbox) {
+    fn end(&mut self, why: String) {
+        if !std::mem::replace(&mut self.has_ended, true) {
+            tracing::error!(why, "the world has ended, and must be opened again");
+            (self.in_flight, self.started, self.failure) = (None, None, Some(why));
+        }
+    }
+
+    /// Takes back every step that waits, in memory. Returns the events that say so.
+    fn undo(
+        &mut self,
+        batch: &Batch,
+        error: String,
+        engine: &mut Engine,
+        outbox: &mut Outbox,
+    ) -> Vec<Event> {
         let undone = self.waiting.iter().filter(|waiting| waiting.shows()).count();
-        let last_stored_seq = outbox.last_seq;
         tracing::error!(error, undone, "DEATH_PERSIST_DESYNC");
         engine.state_mut().undo_unstored(&batch.changes);
         let message = format!("DEATH_PERSIST_DESYNC: a write failed twice; undid {undone} steps");
@@ -212,7 +259,7 @@ impl Committer {
             );
         }
         self.failure = Some(error);
-        self.start(notice_events, Some(last_stored_seq), engine, outbox);
+        notice_events
     }
 }
 

@@ -2,22 +2,20 @@
 
 mod builder;
 mod commit;
+#[cfg(feature = "hooks")]
+mod hooks;
 mod observer;
 mod outbox;
+#[cfg(feature = "sqlite")]
+mod snapshot;
 
-use bardo_core::{
-    engine::{Engine, MAX_TIME_STEP_MS},
-    mods::Fault,
-};
+use bardo_core::engine::{Engine, MAX_TIME_STEP_MS};
 pub use builder::WorldBuilder;
 use commit::Committer;
 pub use observer::{Cause, Observer, Opening};
 use outbox::{Outbox, Outgoing};
 
-use crate::{
-    BadCommand, Command, Config, Error, Event, EventKind, Gamemode, Op, Refusal, Reply, Step,
-    store::{self, Batch},
-};
+use crate::{BadCommand, Command, Config, Error, Gamemode, Op, Refusal, Reply, Step};
 
 /// A running world. It is `Send`, has no thread of its own but a database's writer, and works
 /// inside or outside an async runtime. Mods run on the caller's thread, and may use 512 KiB of its
@@ -54,7 +52,7 @@ impl World {
             observed.then(|| Box::new(Cause::Command { now, command: command.clone() }));
         let step = match self.admit(now) {
             Ok(()) => self.engine.step(now, command),
-            Err(_) if command.op.is_query() && self.is_failing() => {
+            Err(_) if command.op.is_query() && self.is_failing() && !self.has_ended() => {
                 reply_only(Reply::new(command.id.clone(), self.engine.query(&command.op)))
             }
             Err(refusal) => {
@@ -158,39 +156,6 @@ impl World {
             self.outbox.caused(Step::default(), || Cause::Offer { gamemode: gamemode.clone() }),
         );
         Ok(())
-    }
-
-    /// The whole world as the bytes of a database, for [`WorldBuilder::snapshot`]. Waits for
-    /// the disk first.
-    pub fn snapshot(&mut self) -> Result<Vec<u8>, Error> {
-        self.flush();
-        let (events, events_floor) = self.outbox.history();
-        let changes = self.engine.state().everything();
-        let audit_rows = self.config().limits.audit_rows;
-        let batch = Batch { changes, events, events_floor, audit_rows, repairs_after: None };
-        store::to_snapshot(self.engine.id(), &batch)
-    }
-
-    /// For replays: makes the call that this `mod-fault` event names end the same way, unrun. Only
-    /// timeouts and stack overflows need it. Pass the `log` events just before it too, and the
-    /// call logs them again. Any other event is ignored.
-    #[doc(hidden)]
-    pub fn plan_fault(&mut self, event: &Event) {
-        match event.kind.clone() {
-            EventKind::ModFault { r#mod, reason, call, message, backtrace, .. } => {
-                self.engine.plan_fault(r#mod, call, Fault { reason, message, backtrace });
-            }
-            EventKind::Log { level, message, .. } => {
-                self.engine.plan_log(event.seq, level, message)
-            }
-            _ => {}
-        }
-    }
-
-    /// For replays: makes the next step pause where a recorded one did.
-    #[doc(hidden)]
-    pub fn plan_pauses(&mut self, pauses: Vec<crate::Pause>) {
-        self.engine.plan_pauses(pauses);
     }
 
     /// Stores what is left, positions and idle time too, and returns the steps that were not

@@ -1,11 +1,6 @@
 //! Watching all that goes into and comes out of a world, which is what a recording is made of.
 
-use bardo_core::state::State;
-
-use crate::{
-    Command, Config, Error, Event, Gamemode, Step,
-    store::{self, Batch},
-};
+use crate::{Command, Config, Error, Gamemode, Step, store::Stored};
 
 /// Sees every step of a world with its cause, in order. It runs on the caller's thread, so it must
 /// not wait for anything. It is dropped when the world closes.
@@ -60,23 +55,8 @@ pub struct Opening<'a> {
     pub gamemodes: &'a [Gamemode],
     /// Whether it keeps events for `hello` with `since`.
     pub keeps_events: bool,
-    /// Whether it comes from a database or a snapshot, and so may hold something already.
+    /// Whether it comes from a store or a snapshot, and so may hold something already.
     pub is_loaded: bool,
-    pub(super) state: &'a State,
-    pub(super) events: &'a [Event],
-    pub(super) events_floor: u64,
-}
-
-impl Opening<'_> {
-    /// What it holds, for [`WorldBuilder::snapshot`](crate::WorldBuilder::snapshot).
-    pub fn snapshot(&self) -> Result<Vec<u8>, Error> {
-        let batch = Batch {
-            changes: self.state.everything(),
-            events: self.events.into(),
-            events_floor: self.events_floor,
-            audit_rows: self.config.limits.audit_rows,
-            repairs_after: None,
-        };
-        store::to_snapshot(self.id, &batch)
-    }
+    #[cfg_attr(not(feature = "sqlite"), expect(dead_code))]
+    pub(super) stored: &'a Stored,
 }

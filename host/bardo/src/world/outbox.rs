@@ -122,6 +122,7 @@ impl Outbox {
         })
     }
 
+    #[cfg(feature = "sqlite")]
     pub fn history(&self) -> (Vec<Event>, u64) {
         (self.history.iter().cloned().collect(), self.floor)
     }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Batch, Database, Disk, Stored};
+use super::{Batch, CommitError, Database, Disk, Stored};
 use crate::{Config, Error};
 
 /// A database in memory that fails on demand, for testing how a game meets `storage-failed` and
@@ -52,6 +52,7 @@ impl SimulatedDisk {
 
     /// Lets the one write that is under way end at the next [`poll`](crate::World::poll), so that
     /// the writes after it can meet another fate.
+    #[cfg(feature = "hooks")]
     #[doc(hidden)]
     pub fn finish_write(&self) {
         self.platter().hurried = true;
@@ -91,10 +92,11 @@ impl Disk for Drive {
         self.batch = Some(batch);
     }
 
-    fn outcome(&mut self, wait: bool) -> Option<Result<(), String>> {
+    fn outcome(&mut self, wait: bool) -> Option<Result<(), CommitError>> {
         let Platter { database, error, lands, hurried } = &mut *self.disk.platter();
         let batch = self.batch.take_if(|_| std::mem::take(hurried) || wait)?;
         let written = if error.is_none() || *lands { database.write(&batch) } else { Ok(()) };
-        Some(error.clone().map_or(written.map_err(|error| error.to_string()), Err))
+        let outcome = error.clone().map_or(written.map_err(|error| error.to_string()), Err);
+        Some(outcome.map_err(CommitError::Failed))
     }
 }

@@ -114,5 +114,5 @@ pub(super) fn world(db: &Connection, config: Arc<Config>, durable: bool) -> Resu
         }
         Ok(())
     })?;
-    Ok(Stored { id, state, events, events_floor, inventories })
+    Ok(Stored { id, state, events, events_floor, inventories, last_batch: 0 })
 }
