@@ -13,7 +13,9 @@ mod network;
 mod options;
 mod replay;
 mod run;
+mod schema;
 mod serve;
+mod settings;
 mod summary;
 mod terminal;
 mod test;
@@ -67,6 +69,8 @@ enum Action {
     Backup(database::BackupArgs),
     /// Put a backup in the place of a database, keeping the file that was there
     Restore(database::RestoreArgs),
+    /// Print a JSON Schema of the protocol, the config, the manifest or scenarios
+    Schema(schema::Args),
     /// The child process that compiles for the other commands
     #[command(hide = true)]
     Compile,
@@ -83,7 +87,9 @@ fn main() -> ExitCode {
         Action::Serve(args) => serve::run(&args, json),
         Action::Luanti(args) => luanti::run(&args, json),
         Action::Check(args) => check::run(&args, json),
-        Action::New(args) => author::new(&args, json).map(|()| Verdict::Fine),
+        Action::New(args) => author::new(&args, json)
+            .and_then(|()| schema::write_for_editors(&args.dir))
+            .map(|()| Verdict::Fine),
         Action::Build(args) => author::build(&args, json).map(|()| Verdict::Fine),
         Action::Dev(args) => dev::run(&args, json),
         Action::Test(args) => test::run(&args, json),
@@ -92,6 +98,7 @@ fn main() -> ExitCode {
         Action::Audit(args) => database::audit(&args, json),
         Action::Backup(args) => database::backup(&args, json),
         Action::Restore(args) => database::restore(&args, json),
+        Action::Schema(args) => schema::run(&args, json).map(|()| Verdict::Fine),
         Action::Compile => return compile(),
     };
     match verdict {

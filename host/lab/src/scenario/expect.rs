@@ -9,10 +9,14 @@ use super::vocabulary;
 pub(super) type Pattern = Map<String, Value>;
 
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Expectations {
+    /// Fields that the reply must have.
     expect: Option<Pattern>,
+    /// Events that must come, in this order, each with at least these fields.
     expect_events: Option<Vec<Pattern>>,
+    /// Events that must not come.
     expect_no_events: Option<Vec<Pattern>>,
 }
 

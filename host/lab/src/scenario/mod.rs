@@ -3,6 +3,8 @@
 mod expect;
 mod parse;
 mod run;
+#[cfg(feature = "schema")]
+mod schema;
 mod vocabulary;
 
 use bardo::{BadCommand, Command, Config, FileError, Gamemode, internal::decode::merge};
@@ -19,15 +21,22 @@ pub struct Scenario {
     lines: Vec<Line>,
 }
 
+/// The world to play in. It must be the first line.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 struct SetupLine {
     #[serde(skip)]
     number: Option<usize>,
+    /// The version of the scenario format.
     format: Option<u64>,
+    /// In place of the config's preset.
     preset: Option<bardo::Preset>,
+    /// Keys to lay over the config.
     config: Option<Map<String, Value>>,
+    /// In place of the config's seed.
     seed: Option<u64>,
+    /// Settings for the first mod.
     settings: Option<Map<String, Value>>,
 }
 

@@ -9,22 +9,30 @@ use serde_json::{Map, Value};
 
 use super::{Action, Expectations, Line, Scenario, SetupLine};
 
-const FORMAT: u64 = 1;
+pub(super) const FORMAT: u64 = 1;
 const MAX_REPEATED_LINES: u64 = 500_000;
 /// Each repeat is a copy, and one command can be a megabyte.
 const MAX_REPEATED_BYTES: u64 = 256 << 20;
 
+/// Stops Bardo, and starts it again on what is stored.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-struct RestartLine {
+pub(super) struct RestartLine {
+    /// The world time to do so at.
     at: Option<u64>,
 }
 
+/// Sends the commands just above again, with the present `life`, `revision` and `order`.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-struct RepeatLine {
+pub(super) struct RepeatLine {
+    /// How many of them.
     last: usize,
+    /// How many more times.
     times: u64,
+    /// What each round adds to their `at`.
     #[serde(default)]
     every_ms: u64,
 }
