@@ -31,6 +31,8 @@ pub struct Project {
     pub dir: PathBuf,
     pub language: Language,
     pub manifest_text: String,
+    /// Whether the manifest asks for API 1.1 or later.
+    pub is_api_1_1: bool,
     entry: Option<String>,
 }
 
@@ -42,7 +44,9 @@ impl Project {
         })?;
         let Manifest { language, entry, .. } =
             Manifest::parse(&manifest_text, &path.display().to_string())?;
-        Ok(Self { dir: std::path::absolute(dir)?, language, manifest_text, entry })
+        let keys: toml::Table = manifest_text.trim_start_matches('\u{feff}').parse()?;
+        let is_api_1_1 = keys.get("api").is_some_and(|api| api.as_str() != Some("1.0"));
+        Ok(Self { dir: std::path::absolute(dir)?, language, manifest_text, is_api_1_1, entry })
     }
 
     /// The file with the handlers, relative to the folder.

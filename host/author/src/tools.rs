@@ -48,13 +48,18 @@ pub fn run_python(command: &mut Command) -> Result<()> {
     run(command, INSTALL_PYTHON)
 }
 
+/// pip, about to install wheels into `folder`. It runs no code of theirs.
+pub fn pip_install(folder: &Path) -> Command {
+    let mut pip = Command::new(PYTHON);
+    pip.args(["-m", "pip", "install", "--quiet", "--only-binary=:all:", "--target"]).arg(folder);
+    pip.env("PIP_DISABLE_PIP_VERSION_CHECK", "1").env("PIP_ROOT_USER_ACTION", "ignore");
+    pip
+}
+
 /// A folder with one package from PyPI, such as `ziglang==0.16.0`.
 pub fn pip_package(pin: &str) -> Result<PathBuf> {
     fetch_once(&pin.replace("==", "-"), |folder| {
-        let mut pip = Command::new(PYTHON);
-        pip.args(["-m", "pip", "install", "--quiet", "--only-binary=:all:", pin, "--target"]);
-        pip.arg(folder).env("PIP_DISABLE_PIP_VERSION_CHECK", "1");
-        run(pip.env("PIP_ROOT_USER_ACTION", "ignore"), INSTALL_PYTHON)
+        run_python(pip_install(folder).arg(pin))
             .with_context(|| format!("cannot fetch {pin}, which needs pip and PyPI"))
     })
 }

@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use bardo_core::{config::ModConfig, mods::ModSetup};
 
-use crate::{
-    Config, Error, Json, Manifest, Package, Permission,
-    sandbox::{Trace, WasmProgram},
-};
+use crate::{Config, Error, Json, Manifest, Package, Permission, sandbox::WasmProgram};
 
 /// A compiled gamemode. It is cheap to clone, and any number of worlds can run it.
 #[derive(Clone)]
@@ -16,14 +13,17 @@ pub struct Gamemode {
     sha256: String,
     package: Arc<Package>,
     program: Arc<WasmProgram>,
+    warnings: Arc<[String]>,
 }
 
 impl Gamemode {
     pub(crate) fn new(package: &Package, program: WasmProgram) -> Self {
+        let of_header = package.header_note.clone().ok().flatten();
         Self {
             name: package.name.clone(),
             sha256: package.sha256(),
             package: package.clone().into(),
+            warnings: of_header.into_iter().chain(program.code.warnings.iter().cloned()).collect(),
             program: program.into(),
         }
     }
@@ -57,8 +57,9 @@ impl Gamemode {
     /// The same gamemode, telling `tracer` what it does as it runs: feedback for a fuzzer. It
     /// behaves the same, and uses the same fuel.
     #[must_use]
+    #[cfg(feature = "hooks")]
     #[doc(hidden)]
-    pub fn traced(self, tracer: impl Fn(Trace) + Send + Sync + 'static) -> Self {
+    pub fn traced(self, tracer: impl Fn(crate::sandbox::Trace) + Send + Sync + 'static) -> Self {
         let program = WasmProgram { tracer: Some(Arc::new(tracer)), ..(*self.program).clone() };
         Self { program: program.into(), ..self }
     }
@@ -76,7 +77,7 @@ impl Gamemode {
     /// What its author or the operator should know, though it loads: exports that this host never
     /// calls. Show these to whoever chose the gamemode; they quote names from the file.
     pub fn warnings(&self) -> &[String] {
-        &self.program.code.warnings
+        &self.warnings
     }
 
     pub(crate) fn setup(&self, config: &Config) -> Result<ModSetup, Error> {
@@ -102,6 +103,7 @@ impl Gamemode {
             permissions: Permission::ALL.iter().copied().filter(|&p| entry.permits(p)).collect(),
             settings: Json::try_from(settings).map_err(|e| refused(format!("settings: {e}")))?,
             limits: entry.limits.clone().unwrap_or_else(|| config.mod_limits.clone()),
+            terms: Default::default(),
         })
     }
 

@@ -22,33 +22,40 @@
 
 mod error;
 mod files;
+mod fuzz_rules;
 mod gamemode;
 mod manifest;
 mod nesting;
 mod package;
 mod sandbox;
 mod scripts;
-mod store;
+pub mod store;
 mod world;
 
+#[cfg(feature = "schema")]
+pub use bardo_core::schema;
 pub use bardo_core::{
     config::{self, Config, FileError, Permission, Preset},
     protocol::*,
 };
 pub use error::Error;
+pub use fuzz_rules::{Accepted, Eventually, FuzzRules};
 pub use gamemode::Gamemode;
-pub use manifest::{GameEventInfo, Language, Manifest};
+pub use manifest::{Api, BuildCommand, GameEventInfo, Language, Manifest, SettingRange};
 pub use package::Package;
 pub use sandbox::{Runtime, RuntimeBuilder, WIT_VERSION};
 /// Its `Value` and `Map` appear in settings and configs.
 pub use serde_json;
-pub use store::{AuditReport, SimulatedDisk, audit, backup, restore};
+#[cfg(feature = "sqlite")]
+pub use store::sqlite::{AuditReport, SimulatedDisk, audit, backup, restore};
 pub use world::{Cause, Observer, Opening, World, WorldBuilder};
 
 /// Shared with Bardo's own tools, and free to change in any version.
 #[doc(hidden)]
 pub mod internal {
-    pub use bardo_core::{decode, engine::MAX_TIME_STEP_MS};
+    pub use bardo_core::{decode, engine::MAX_TIME_STEP_MS, mods::Handler};
 
-    pub use crate::{files::read_text, sandbox::Trace};
+    pub use crate::files::read_text;
+    #[cfg(feature = "hooks")]
+    pub use crate::sandbox::Trace;
 }

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 use wasm_encoder::{ComponentSection, CustomSection};
 use wasmparser::{BinaryReader, Parser};
 
-use crate::{Error, Language, Manifest, files, nesting, scripts};
+use crate::{Error, FileError, Language, Manifest, files, manifest::Header, nesting, scripts};
 
 const LUA_ENGINE: &[u8] = include_bytes!("../engines/lua.wasm");
 
@@ -32,6 +32,8 @@ pub struct Package {
     manifest: Option<(Manifest, String)>,
     /// The digest of the file that this was read from, if it is still just that.
     file_sha256: Option<String>,
+    /// What is amiss in a loose script's `--!` lines: a warning, or an error for the compiler to give.
+    pub(crate) header_note: Result<Option<String>, FileError>,
 }
 
 impl Package {
@@ -65,6 +67,8 @@ impl Package {
             return Self::split(&name, &bytes).map_err(refused);
         };
         check(&|| package.sha256())?;
+        let package = if path.is_dir() { package } else { package.with_header() };
+        package.header_note.clone()?;
         Ok(package)
     }
 
@@ -95,17 +99,41 @@ impl Package {
     }
 
     /// A gamemode of one Lua script. `file_name` appears in errors, and its stem names the mod.
+    /// Leading `--!` lines are its manifest, if one gives `api`; a mistake in them fails the compiling.
     pub fn from_lua(file_name: &str, script: impl Into<Vec<u8>>) -> Self {
         let name = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy();
         let files = BTreeMap::from([(file_name.to_owned(), script.into())]);
-        Self::lua(&name, Sources { entry: file_name.into(), files })
+        Self::lua(&name, Sources { entry: file_name.into(), files }).with_header()
+    }
+
+    /// The lines are in the script, so its digest covers them already.
+    fn with_header(self) -> Self {
+        let Sources { entry, files } = &*self.sources;
+        match Header::read(files.get(entry).map_or(&[], Vec::as_slice), entry, &self.name) {
+            Ok(Header::Absent) => self,
+            Ok(Header::LacksApi) => {
+                let warning = "its `--!` lines are ignored; to make them its manifest, add `--! api = \"1.1\"`";
+                Self { header_note: Ok(Some(warning.into())), ..self }
+            }
+            Ok(Header::Found(manifest, text)) => {
+                Self { file_sha256: Some(self.sha256()), ..self.described(*manifest, text) }
+            }
+            Err(error) => Self { header_note: Err(error), ..self },
+        }
     }
 
     fn lua(name: &str, sources: Sources) -> Self {
         let only = sources.files.values().next().filter(|_| sources.files.len() == 1);
         let file_sha256 = only.map(sha256_hex);
         let (code, sources) = (LUA_ENGINE.into(), sources.into());
-        Self { name: name.into(), code, sources, manifest: None, file_sha256 }
+        Self {
+            name: name.into(),
+            code,
+            sources,
+            manifest: None,
+            file_sha256,
+            header_note: Ok(None),
+        }
     }
 
     /// A component's bytes. `name` names the mod unless the component has a manifest.
@@ -142,8 +170,14 @@ impl Package {
             }
         }
         let (code, sources) = (code.into(), sources.into());
-        let mut package =
-            Self { name: name.into(), code, sources, manifest: None, file_sha256: None };
+        let mut package = Self {
+            name: name.into(),
+            code,
+            sources,
+            manifest: None,
+            file_sha256: None,
+            header_note: Ok(None),
+        };
         if let Some(text) = manifest {
             package = package.with_manifest(&text).map_err(|error| error.to_string())?;
         }
@@ -157,7 +191,13 @@ impl Package {
 
     fn described(self, manifest: Manifest, text: String) -> Self {
         let name = manifest.name.clone();
-        Self { name, manifest: Some((manifest, text)), file_sha256: None, ..self }
+        Self {
+            name,
+            manifest: Some((manifest, text)),
+            file_sha256: None,
+            header_note: Ok(None),
+            ..self
+        }
     }
 
     /// The manifest's name, or else the file's stem.
@@ -170,6 +210,11 @@ impl Package {
         self.manifest.as_ref().map(|(manifest, _)| manifest)
     }
 
+    /// The level of the API that it was written for.
+    pub fn api(&self) -> crate::Api {
+        self.manifest().map(|manifest| manifest.api).unwrap_or_default()
+    }
+
     /// The scripts that it carries, by path.
     pub fn scripts(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.sources.files.iter().map(|(path, bytes)| (path.as_str(), bytes.as_slice()))
@@ -177,6 +222,7 @@ impl Package {
 
     /// The same gamemode with this script added, or in place of the one at its path.
     #[must_use]
+    #[cfg(feature = "hooks")]
     #[doc(hidden)]
     pub fn with_script(mut self, path: &str, script: impl Into<Vec<u8>>) -> Self {
         Arc::make_mut(&mut self.sources).files.insert(path.into(), script.into());

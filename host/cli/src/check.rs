@@ -45,13 +45,20 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
     let mut report = Report::default();
     match args.world.plan(slice::from_ref(&args.path), Role::Host) {
         Ok(plan) => {
-            // It is started alone, in a world that is thrown away: a check never touches a database.
+            // It is started in a world that is thrown away: a check never touches a database.
             let mut setup = plan.setup();
             setup.database = None;
-            setup.gamemodes.drain(..setup.gamemodes.len() - 1);
-            report = describe(&setup.gamemodes[0]);
+            let checked = setup.gamemodes.len() - 1;
+            report = describe(&setup.gamemodes[checked]);
+            let mut manifests = setup.gamemodes.iter().filter_map(Gamemode::manifest);
+            // Alone, unless the config's other mods bear on whether it loads.
+            if manifests.all(|it| it.requires.is_empty() && it.conflicts.is_empty()) {
+                setup.gamemodes.drain(..checked);
+            }
             match setup.builder().open() {
-                Ok(world) => report.warnings.extend(warnings(world.close())),
+                Ok(world) => {
+                    report.warnings.extend(warnings(world.close(), report.name.as_deref()))
+                }
                 Err(error) => report.error = Some(error.to_string()),
             }
         }
@@ -79,9 +86,13 @@ fn describe(gamemode: &Gamemode) -> Report {
     }
 }
 
-fn warnings(steps: Vec<Step>) -> Vec<String> {
+fn warnings(steps: Vec<Step>, name: Option<&str>) -> Vec<String> {
     let warning = |event: Event| match event.kind {
-        EventKind::Log { level, message, .. } if level >= Level::Warn => Some(message),
+        EventKind::Log { r#mod, level, message, .. }
+            if level >= Level::Warn && (r#mod.is_none() || r#mod.as_deref() == name) =>
+        {
+            Some(message)
+        }
         _ => None,
     };
     steps.into_iter().flat_map(|step| step.events).filter_map(warning).collect()
@@ -96,12 +107,29 @@ fn print(report: &Report) -> std::io::Result<()> {
     if let Some(manifest) = &report.manifest {
         list("version", manifest.version.iter().cloned().collect())?;
         list("description", manifest.description.iter().cloned().collect())?;
+        list("author", manifest.author.iter().cloned().collect())?;
+        list("license", manifest.license.iter().cloned().collect())?;
         list("language", vec![manifest.language.to_string()])?;
+        list("api", vec![manifest.api.to_string()])?;
         list("needs", manifest.permissions.iter().map(ToString::to_string).collect())?;
+        list("game must do", manifest.needs.iter().map(ToString::to_string).collect())?;
+        list("requires", manifest.requires.clone())?;
+        list("conflicts", manifest.conflicts.clone())?;
+        list("subscribes", manifest.subscribes.clone())?;
         list(
-            "settings",
-            manifest.settings.iter().map(|(name, value)| format!("{name} = {value}")).collect(),
+            "emits",
+            match &manifest.emits {
+                None => vec!["any name".into()],
+                Some(names) if names.is_empty() => vec!["nothing".into()],
+                Some(names) => names.clone(),
+            },
         )?;
+        list("storage", manifest.storage_version.iter().map(|n| format!("version {n}")).collect())?;
+        let settings = manifest.settings.iter().map(|(name, value)| {
+            let allowed = manifest.allowed_values(name).map(|words| format!(" ({words})"));
+            format!("{name} = {value}{}", allowed.unwrap_or_default())
+        });
+        list("settings", settings.collect())?;
         list("game events", manifest.events.iter().map(|event| event.name.clone()).collect())?;
     }
     list("sha256", report.sha256.iter().cloned().collect())?;

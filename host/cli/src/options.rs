@@ -11,7 +11,10 @@ use bardo_lab::{Setup, recording::Recorder, scenario::Scenario};
 use bardo_runner::mods::{COMPILE_SECONDS, Loader, Role, is_same_file};
 use serde_json::{Value, json};
 
-use crate::terminal::{quoted, safe};
+use crate::{
+    settings::{self, Assignment, Setting},
+    terminal::{quoted, safe},
+};
 
 /// The config that a gamemode's folder suggests for trying it.
 const SUGGESTED_CONFIG: &str = "bardo.toml";
@@ -30,9 +33,12 @@ pub struct WorldOptions {
     /// Store the world in this SQLite file
     #[arg(long, value_name = "FILE")]
     pub db: Option<PathBuf>,
-    /// Give every mod a permission: item-loss, give-items or take-items
+    /// Give every mod a permission, such as item-loss, give-items, move-items or kill
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub allow: Vec<Permission>,
+    /// Change a mod's setting: NAME=VALUE, or MOD.NAME=VALUE for one mod of several
+    #[arg(long, value_name = "NAME=VALUE", value_parser = Assignment::parse)]
+    pub set: Vec<Assignment>,
     /// Record everything for `bardo replay`. With --db, a restart adds to the file
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
@@ -48,6 +54,8 @@ pub struct Plan {
     config: Config,
     /// Just the keys that the config file and the flags set, for a scenario to lay its own over.
     keys: Value,
+    /// Those of `--set`, which the config and the keys have already.
+    settings: Vec<Setting>,
     options: WorldOptions,
     role: Role,
     recorder: Option<Recorder>,
@@ -115,8 +123,22 @@ impl WorldOptions {
         for path in mods {
             gamemodes.push(loader.load(path, None)?);
         }
+        let settings = settings::resolve(&self.set, &gamemodes, &config)?;
+        if !settings.is_empty() {
+            settings::apply(&settings, &mut config);
+            overlay_settings(&config, &mut keys);
+        }
         let recorder = self.recorder()?;
-        Ok(Plan { loader, gamemodes, config, keys, options: self.clone(), role, recorder })
+        Ok(Plan {
+            loader,
+            gamemodes,
+            config,
+            keys,
+            settings,
+            options: self.clone(),
+            role,
+            recorder,
+        })
     }
 
     pub fn recorder(&self) -> Result<Option<Recorder>> {
@@ -147,6 +169,17 @@ impl WorldOptions {
     }
 }
 
+/// The config's entries begin with those of the keys, in the same order.
+fn overlay_settings(config: &Config, keys: &mut Value) {
+    let mut written = keys["mods"].as_array().cloned().unwrap_or_default().into_iter();
+    let entries = config.mods.iter().map(|entry| {
+        let mut keys = written.next().unwrap_or_else(|| json!({ "name": entry.name }));
+        keys["settings"] = json!(entry.settings);
+        keys
+    });
+    keys["mods"] = entries.collect();
+}
+
 impl Plan {
     pub fn setup(&self) -> Setup {
         for entry in self.config.mods.iter().filter(|entry| !entry.on_demand) {
@@ -163,7 +196,9 @@ impl Plan {
 
     /// The mods on a plain preset, in place of the config.
     pub fn setup_under(&self, preset: Preset) -> Setup {
-        self.with_config(Config::preset(preset))
+        let mut config = Config::preset(preset);
+        settings::apply(&self.settings, &mut config);
+        self.with_config(config)
     }
 
     pub fn setup_for(&self, scenario: &Scenario) -> Result<Setup> {

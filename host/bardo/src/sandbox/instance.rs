@@ -237,6 +237,7 @@ impl Instance {
                 ))
             }
             ModEvent::GraveExpired { grave } => call!(expired(grave.into())),
+            _ => None,
         };
         Ok(JoinChoice::Usual)
     }

@@ -30,7 +30,8 @@ fn interface_of(handler: Handler) -> &'static str {
         Handler::Timer => "timer-events",
         Handler::Game => "game-events",
         Handler::GraveLooted | Handler::GraveExpired => "grave-events",
-        _ => "player-events",
+        Handler::Join | Handler::Leave | Handler::Spawn => "player-events",
+        _ => "",
     }
 }
 

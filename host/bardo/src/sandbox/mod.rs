@@ -27,6 +27,7 @@ use cache::Cache;
 use child::Compiler;
 pub(crate) use instance::WasmProgram;
 use link::Code;
+#[cfg(feature = "hooks")]
 pub use trace::Trace;
 use wasmtime::component::Component;
 
@@ -105,6 +106,7 @@ impl Runtime {
 
     /// Compiles a gamemode and checks it against the contract. None of its code runs yet.
     pub fn compile(&self, package: &Package) -> Result<Gamemode, Error> {
+        package.header_note.clone()?;
         let code = self.code(&package.code).map_err(|why| Error::gamemode(&package.name, why))?;
         Ok(Gamemode::new(
             package,

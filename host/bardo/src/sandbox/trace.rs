@@ -1,5 +1,7 @@
 //! What a guest can be seen to do from outside, in any language.
 
+#![cfg_attr(not(feature = "hooks"), allow(dead_code))]
+
 use std::sync::Arc;
 
 /// One thing that a [traced](crate::Gamemode::traced) gamemode did.
