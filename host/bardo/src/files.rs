@@ -6,6 +6,9 @@ use std::{
     path::Path,
 };
 
+use crate::Error;
+
+pub(crate) const MAX_GAMEMODE_BYTES: usize = 64 << 20;
 /// For configs, scenarios and corpora.
 const MAX_DOCUMENT_BYTES: usize = 256 << 20;
 
@@ -26,4 +29,18 @@ pub fn read_text(path: impl AsRef<Path>) -> io::Result<String> {
         io::Error::new(io::ErrorKind::FileTooLarge, message)
     })?;
     String::from_utf8(bytes).map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))
+}
+
+pub(crate) fn too_large() -> String {
+    format!(
+        "is over the limit of {} MiB; build it without debug information",
+        MAX_GAMEMODE_BYTES >> 20
+    )
+}
+
+/// One of a gamemode's files.
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    read_up_to(path, MAX_GAMEMODE_BYTES)
+        .map_err(|error| Error::gamemode(path.display(), format!("cannot be read: {error}")))?
+        .ok_or_else(|| Error::gamemode(path.display(), too_large()))
 }

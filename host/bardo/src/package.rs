@@ -6,7 +6,13 @@ use sha2::{Digest, Sha256};
 use wasm_encoder::{ComponentSection, CustomSection};
 use wasmparser::{BinaryReader, Parser};
 
-use crate::{Error, FileError, Language, Manifest, files, manifest::Header, nesting, scripts};
+pub(crate) use crate::scripts::Sources;
+use crate::{
+    Error, FileError, Language, Manifest,
+    files::{MAX_GAMEMODE_BYTES, read_file, too_large},
+    manifest::Header,
+    nesting, scripts,
+};
 
 const LUA_ENGINE: &[u8] = include_bytes!("../engines/lua.wasm");
 
@@ -14,13 +20,6 @@ const LUA_ENGINE: &[u8] = include_bytes!("../engines/lua.wasm");
 const MANIFEST_SECTION: &str = "bardo-manifest-v1";
 const ENTRY_SECTION: &str = "bardo-entry-v1";
 const SOURCE_SECTION: &str = "bardo-source-v1:";
-
-/// The files that an interpreter runs, by `/`-separated path.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Sources {
-    pub entry: String,
-    pub files: BTreeMap<String, Vec<u8>>,
-}
 
 /// A gamemode that has been read but not compiled.
 #[derive(Clone)]
@@ -38,7 +37,7 @@ pub struct Package {
 
 impl Package {
     /// The most bytes in a gamemode.
-    pub const MAX_BYTES: usize = 64 << 20;
+    pub const MAX_BYTES: usize = MAX_GAMEMODE_BYTES;
     /// Where `bardo build` leaves a folder's component.
     pub const BUILT_PATH: &str = "build/gamemode.wasm";
 
@@ -290,19 +289,6 @@ fn check_preamble(bytes: &[u8]) -> Result<(), String> {
          gamemode's folder"
             .into()
     })
-}
-
-fn too_large() -> String {
-    format!(
-        "is over the limit of {} MiB; build it without debug information",
-        Package::MAX_BYTES >> 20
-    )
-}
-
-pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
-    files::read_up_to(path, Package::MAX_BYTES)
-        .map_err(|error| Error::gamemode(path.display(), format!("cannot be read: {error}")))?
-        .ok_or_else(|| Error::gamemode(path.display(), too_large()))
 }
 
 pub(crate) fn sha256_hex(bytes: impl AsRef<[u8]>) -> String {

@@ -4,13 +4,17 @@ use std::{collections::BTreeMap, path::Path};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{
-    Error,
-    package::{Sources, read_file},
-};
+use crate::{Error, files::read_file};
 
 pub(crate) const MAX_ENTRIES: usize = 20_000;
 const MAX_SCRIPT_BYTES: usize = 8 << 20;
+
+/// The files that an interpreter runs, by `/`-separated path.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sources {
+    pub entry: String,
+    pub files: BTreeMap<String, Vec<u8>>,
+}
 
 pub(crate) fn is_lua(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))

@@ -54,7 +54,7 @@ impl<T> Swaps<T> {
         self.waiting.push_back((command, tag));
     }
 
-    pub fn len(&self) -> usize {
+    pub fn waiting(&self) -> usize {
         self.waiting.len()
     }
 

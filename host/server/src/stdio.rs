@@ -46,7 +46,7 @@ pub fn serve(builder: WorldBuilder, clock: ClockKind, loader: Loader) -> Result<
     loop {
         // In lockstep, the order of steps must not depend on how fast the compiler is.
         while let Some((line, ())) =
-            swaps.next(&mut world, clock.is_manual() || swaps.len() > READ_AHEAD)
+            swaps.next(&mut world, clock.is_manual() || swaps.waiting() > READ_AHEAD)
         {
             clock.submit(&mut world, line);
         }

@@ -22,6 +22,7 @@ pub trait Observer: Send {
 #[derive(Clone)]
 #[non_exhaustive]
 #[allow(missing_docs)]
+#[allow(clippy::large_enum_variant, reason = "its fields were released unboxed")]
 pub enum Cause {
     /// The world opened and started its mods.
     Start,

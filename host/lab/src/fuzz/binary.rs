@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 
 use wasmparser::{DataKind, Operator, Parser, Payload};
 
-use super::words::MAX_WORD_BYTES;
-
+pub(super) const MAX_WORD_BYTES: usize = 48;
 /// An interpreter has more than any campaign could try.
 const MAX_WORDS: usize = 20_000;
 

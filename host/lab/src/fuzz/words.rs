@@ -5,10 +5,8 @@ use std::collections::BTreeSet;
 use bardo::{Config, Gamemode, Op, Text, Vec3};
 use serde_json::{Value, json};
 
-use super::binary;
+use super::binary::{self, MAX_WORD_BYTES};
 use crate::scenario::Scenario;
-
-pub(super) const MAX_WORD_BYTES: usize = 48;
 
 /// Sorted sets, so that a run does not depend on the order in which they were filled.
 #[derive(Default)]

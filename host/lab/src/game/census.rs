@@ -1,45 +1,9 @@
 //! Counting items from the game's side. The ledger alone balances even when a game doubles them.
 
-use std::collections::BTreeMap;
-
-use bardo::{Account, Answer, EventKind, OrderCause, Stack, Step, Text, World, command};
+use bardo::{Account, Answer, EventKind, OrderCause, Step, World, command};
 use serde::Serialize;
 
-use super::Inventory;
-
-/// A number of units for each item. None is 0.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Units(BTreeMap<Text, i64>);
-
-impl Units {
-    /// Adds units of one item, or takes them away.
-    pub fn add(&mut self, item: &Text, units: impl Into<i64>) {
-        let sum = self.0.entry(item.clone()).or_default();
-        *sum = sum.saturating_add(units.into());
-        if *sum == 0 {
-            self.0.remove(item);
-        }
-    }
-
-    /// Adds every stack.
-    pub fn add_stacks(&mut self, stacks: &[Stack]) {
-        stacks.iter().for_each(|stack| self.add(&stack.item, stack.quantity));
-    }
-
-    /// Adds all of `other`, so many times.
-    pub fn add_all(&mut self, other: &Self, times: i64) {
-        other.iter().for_each(|(item, units)| self.add(item, units.saturating_mul(times)));
-    }
-
-    /// Each item, with its units.
-    pub fn iter(&self) -> impl Iterator<Item = (&Text, i64)> {
-        self.0.iter().map(|(item, units)| (item, *units))
-    }
-
-    fn total(&self) -> u64 {
-        self.0.values().fold(0, |sum, units| sum.saturating_add_signed(*units))
-    }
-}
+use super::{Inventory, Units};
 
 /// Where the items are, in units.
 #[derive(Clone, Debug, Serialize)]
@@ -56,7 +20,7 @@ pub struct Count {
 impl Count {
     /// Whether no item was doubled or lost.
     pub fn is_right(&self) -> bool {
-        self.surplus.0.is_empty()
+        self.surplus.is_empty()
     }
 }
 

@@ -4,7 +4,9 @@
 mod census;
 mod inventory;
 mod pack;
+mod units;
 
-pub use census::{Census, Count, Units};
+pub use census::{Census, Count};
 pub use inventory::{Books, Inventory};
 pub use pack::Pack;
+pub use units::Units;

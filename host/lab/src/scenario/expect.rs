@@ -2,11 +2,9 @@
 
 use bardo::{Step, internal::decode};
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::vocabulary;
-
-pub(super) type Pattern = Map<String, Value>;
+use super::vocabulary::{self, Pattern};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

@@ -3,9 +3,9 @@
 
 use bardo::{AuditKind, FaultReason, GraveKind, Level, OrderCause, SpawnCause, internal::decode};
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
-use super::expect::Pattern;
+pub(super) type Pattern = Map<String, Value>;
 
 const ANY_EVENT: &str = "event seq at audience to";
 const GRAVE: &str = "grave kind owner position interior count expires_at pending";

@@ -13,7 +13,7 @@ use std::{
 
 use super::{
     beside::{Identity, identity},
-    pairing::Header,
+    header::Header,
 };
 
 static HELD: Mutex<BTreeSet<Identity>> = Mutex::new(BTreeSet::new());

@@ -10,7 +10,7 @@ use std::{
 use super::{
     beside::{LOCK, beside, is_same_file, real_path},
     held::Held,
-    pairing::Note,
+    stamp::Note,
 };
 use crate::Error;
 

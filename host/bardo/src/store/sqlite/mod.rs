@@ -1,7 +1,9 @@
 //! The world in SQLite. Nothing outside this folder names a rusqlite type.
 
+mod access;
 mod beside;
 mod copies;
+mod header;
 mod held;
 mod inspect;
 mod lock;
@@ -9,8 +11,10 @@ mod look;
 mod open;
 mod pairing;
 mod read;
+mod rescue;
 mod schema;
 mod simulated;
+mod stamp;
 mod watch;
 mod write;
 

@@ -11,15 +11,13 @@ use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, config::DbConfig};
 
 use super::{
     Stored,
+    header::NOT_OURS,
     lock::Lock,
     pairing, read,
     schema::{self, APPLICATION_ID, MIGRATIONS},
     watch::Watch,
 };
 use crate::{Config, Error};
-
-pub(super) const NOT_OURS: &str =
-    "is not a Bardo database; name one, or to start a new world, an unused name";
 
 pub(crate) struct Database {
     pub(super) connection: Connection,

@@ -7,13 +7,13 @@ use std::{
     time::SystemTime,
 };
 
-use rusqlite::{Connection, config::DbConfig};
+use rusqlite::Connection;
 
 use super::{
-    Database,
-    beside::{LOG, LOG_INDEX, beside, has_a_name, is_same_file, unused_name},
+    beside::{LOG, LOG_INDEX, beside, has_a_name, is_same_file},
+    header::{Header, salt},
     lock::Lock,
-    pairing::{Header, Note, Stamp, salt},
+    stamp::{Note, Stamp},
 };
 
 /// Before each page in the log.
@@ -36,7 +36,7 @@ pub(super) enum Harm {
 }
 
 pub(super) struct Watch {
-    lock: Lock,
+    pub lock: Lock,
     log: File,
     log_bytes: u64,
     /// No handle: closing one would end SQLite's locks on the index.
@@ -44,7 +44,7 @@ pub(super) struct Watch {
     /// The file when it was last found sound.
     stamp: Stamp,
     written: (u64, Option<SystemTime>),
-    harm: Option<Harm>,
+    pub harm: Option<Harm>,
 }
 
 impl Watch {
@@ -62,7 +62,7 @@ impl Watch {
         Ok(Self { lock, log, log_bytes: 0, log_index, stamp, written, harm: None })
     }
 
-    fn inspect(&mut self, connection: &Connection) -> Result<(), Harm> {
+    pub fn inspect(&mut self, connection: &Connection) -> Result<(), Harm> {
         // What is in memory no longer follows from what is on the disk, so these never heal.
         if let Some(harm @ (Harm::Usurped | Harm::LogCut)) = self.harm {
             return Err(harm);
@@ -120,47 +120,4 @@ fn bytes_in_use(connection: &Connection) -> rusqlite::Result<u64> {
     let frames: u64 = connection.query_row("PRAGMA wal_checkpoint(NOOP)", [], |row| row.get(1))?;
     let page_bytes: u64 = connection.pragma_query_value(None, "page_size", |row| row.get(0))?;
     Ok(frames * (FRAME_HEADER_BYTES + page_bytes))
-}
-
-impl Database {
-    /// Whether a restart would find what is committed now.
-    pub(super) fn check_files(&mut self) -> Result<(), Harm> {
-        let Some(watch) = &mut self.watch else { return Ok(()) };
-        let harm = watch.inspect(&self.connection).err();
-        if harm != std::mem::replace(&mut watch.harm, harm) {
-            let path = watch.lock.path.clone();
-            // Closing would otherwise write to, and delete, files that are no longer this world's.
-            let option = DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
-            let _ = self.connection.set_db_config(option, harm.is_some());
-            if let Some(harm) = harm {
-                tracing::error!("{}: {harm}", path.display());
-                self.salvage(harm, &unused_name(&path, "rescued"));
-            }
-        }
-        harm.map_or(Ok(()), Err)
-    }
-
-    /// The open handles still reach all that was acknowledged, until the process ends.
-    fn salvage(&self, harm: Harm, copy: &std::path::Path) {
-        let saved = match harm {
-            Harm::LogGone => self.empty_log(),
-            Harm::Moved | Harm::Deleted => {
-                self.draft_copy(copy).and_then(|draft| draft.keep()).map(|()| {
-                    tracing::warn!("all that was stored is saved as {}, a backup", copy.display());
-                })
-            }
-            Harm::Overwritten | Harm::LogCut | Harm::Usurped => Ok(()),
-        };
-        if let Err(error) = saved {
-            tracing::error!("the latest commits could not be saved: {error}");
-        }
-    }
-
-    fn empty_log(&self) -> Result<(), crate::Error> {
-        match self.connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0)) {
-            Ok(false) => Ok(()),
-            Ok(true) => Err(self.error("is being read by another program")),
-            Err(error) => Err(self.explain(&error)),
-        }
-    }
 }
