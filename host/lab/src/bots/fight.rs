@@ -9,6 +9,7 @@ const WEAPONS: [&str; 6] = ["rifle", "shotgun", "pistol", "sniper", "grenade", "
 const MELEE_WEAPONS: [&str; 4] = ["scimitar", "bow", "staff", "dagger"];
 const BODY_PARTS: [&str; 5] = ["torso", "torso", "head", "arm", "leg"];
 const HAZARDS: [&str; 3] = ["a fall", "Goblin", "lava"];
+const WOUNDS_PER_KILL: f64 = 3.0;
 const RANGE: f64 = 40.0;
 const UNITS_PER_SECOND: f64 = 7.0;
 /// However far a goal is, a bot closes this share of the way each second.
@@ -23,11 +24,19 @@ impl Bots {
         self.walk(index, rival);
         let (peaceful, here) = (self.plays_with_items(), self.bots[index].position);
         let in_range = rival.filter(|&rival| self.bots[rival].position.distance(here) <= RANGE);
-        if let Some(victim) = in_range
-            && self.once_in(if peaceful { 40.0 } else { 8.0 })
+        let weapons: &[&str] = if peaceful { &MELEE_WEAPONS } else { &WEAPONS };
+        let seconds_per_kill = if peaceful { 40.0 } else { 8.0 };
+        if let Some(victim) = in_range.filter(|_| self.is_modern)
+            && self.once_in(seconds_per_kill / WOUNDS_PER_KILL)
         {
-            let weapons: &[&str] = if peaceful { &MELEE_WEAPONS } else { &WEAPONS };
+            let weapon = self.pick(weapons);
+            self.wound(victim, index, weapon);
+        }
+        if let Some(victim) = in_range
+            && self.once_in(seconds_per_kill)
+        {
             let (weapon, body_part) = (self.pick(weapons), self.pick(&BODY_PARTS));
+            self.wound(victim, index, weapon);
             let report = self.report_of(victim).killer(&self.bots[index].key);
             self.die(victim, report.weapon(weapon).body_part(body_part), now);
         } else if self.once_in(if peaceful { 90.0 } else { 240.0 }) {
@@ -103,7 +112,8 @@ impl Bots {
     }
 
     /// Real servers report a death twice, or again long after.
-    fn die(&mut self, victim: usize, report: command::Death, now: u64) {
+    fn die(&mut self, victim: usize, mut report: command::Death, now: u64) {
+        self.name_attackers(victim, &mut report);
         self.bots[victim].presence = Presence::Out;
         self.send(report.clone());
         if self.rng.random_bool(0.1) {

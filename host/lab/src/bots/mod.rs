@@ -2,14 +2,15 @@
 //! included. They do no I/O: ask for their commands, run those, and show them every step.
 
 mod fight;
+mod hurting;
 mod looting;
 mod saving;
 
 use std::collections::BTreeMap;
 
 use bardo::{
-    Answer, Command, Config, EventKind, GameEventInfo, Gamemode, GraveInfo, Op, PlayerState,
-    Stacks, Step, Text, Vec3, command,
+    Ability, Answer, Api, Command, Config, EventKind, GameEventInfo, Gamemode, GraveInfo, Op,
+    PlayerState, ReportedAttacker, Stacks, Step, Text, Vec3, command,
     config::{Inventories, Trigger, ZoneKind},
 };
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
@@ -33,6 +34,10 @@ pub struct Bots {
     rng: Pcg64Mcg,
     config: Config,
     game_events: Vec<GameEventInfo>,
+    /// Whether any mod is for API 1.1 or later.
+    is_modern: bool,
+    wishes_are_needed: bool,
+    has_greeted: bool,
     bots: Vec<Bot>,
     by_key: BTreeMap<Text, usize>,
     graves: BTreeMap<Text, GraveInfo>,
@@ -63,6 +68,8 @@ struct Bot {
     /// Graves that this bot has tried, and will not walk to again.
     tried: Vec<Text>,
     game_events_sent: u64,
+    /// In this life, the latest first.
+    hurt_by: Vec<ReportedAttacker>,
 }
 
 #[derive(Clone, Copy)]
@@ -110,6 +117,9 @@ impl Bots {
         Self {
             rng: Pcg64Mcg::seed_from_u64(config.seed),
             config: config.clone(),
+            is_modern: manifests.clone().any(|manifest| manifest.api >= Api::V1_1),
+            wishes_are_needed: manifests.clone().any(|it| it.needs.contains(&Ability::Wishes)),
+            has_greeted: false,
             game_events: manifests.flat_map(|manifest| manifest.events.clone()).collect(),
             by_key: bots.iter().enumerate().map(|(index, bot)| (bot.key.clone(), index)).collect(),
             bots,
@@ -123,6 +133,7 @@ impl Bots {
     /// What the game would send at `now`. Call it every [`TICK_MS`].
     pub fn commands(&mut self, now: u64) -> Vec<Command> {
         self.send(command::Tick::new());
+        self.greet();
         self.save(now);
         let arrived = self.late.extract_if(.., |(at, _)| *at <= now);
         self.out.extend(arrived.map(|(_, report)| report));
@@ -145,6 +156,7 @@ impl Bots {
                     (bot.life, bot.position, bot.interior) =
                         (*life, point.position, point.interior);
                     (bot.goal, bot.asks_to_respawn_at) = (None, 0);
+                    bot.hurt_by.clear();
                 }),
                 EventKind::Died { player, .. } => {
                     self.update(player, |bot| bot.presence = Presence::Out)
@@ -227,9 +239,11 @@ impl Bots {
                 if self.bots[index].own.is_some() {
                     self.bots[index].asks_to_respawn_at = now + PATIENCE_MS;
                 }
-                self.send(command::Respawn::new(key));
+                let mut request = command::Respawn::new(key);
+                request.data = self.wish();
+                self.send(request);
             }
-            Presence::Out => {}
+            Presence::Out => self.wish_under_timer(index),
             Presence::Playing { since, confirmed: false } => {
                 self.send(command::Confirm::new(key).life(self.bots[index].life));
                 self.bots[index].asks_to_respawn_at = 0;
