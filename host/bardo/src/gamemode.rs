@@ -14,6 +14,7 @@ pub struct Gamemode {
     package: Arc<Package>,
     program: Arc<WasmProgram>,
     warnings: Arc<[String]>,
+    is_tried_alone: bool,
 }
 
 impl Gamemode {
@@ -25,6 +26,7 @@ impl Gamemode {
             package: package.clone().into(),
             warnings: of_header.into_iter().chain(program.code.warnings.iter().cloned()).collect(),
             program: program.into(),
+            is_tried_alone: false,
         }
     }
 
@@ -37,6 +39,13 @@ impl Gamemode {
     #[must_use]
     pub fn named(self, name: impl Into<String>) -> Self {
         Self { name: name.into(), ..self }
+    }
+
+    /// The same gamemode, let off its `requires`: for a tool that only sees whether it starts.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn tried_alone(self) -> Self {
+        Self { is_tried_alone: true, ..self }
     }
 
     /// See [`Package::sha256`].
@@ -97,13 +106,18 @@ impl Gamemode {
             Some(manifest) => manifest.settings_with(&entry.settings).map_err(refused)?,
             None => entry.settings.clone().into(),
         };
+        let terms = self.manifest().map(Manifest::terms).transpose();
+        let mut terms = terms.map_err(|why| refused(why.to_string()))?.unwrap_or_default();
+        if self.is_tried_alone {
+            terms.requires.clear();
+        }
         Ok(ModSetup {
             name: self.name.as_str().into(),
             program: self.program.clone(),
             permissions: Permission::ALL.iter().copied().filter(|&p| entry.permits(p)).collect(),
             settings: Json::try_from(settings).map_err(|e| refused(format!("settings: {e}")))?,
             limits: entry.limits.clone().unwrap_or_else(|| config.mod_limits.clone()),
-            terms: Default::default(),
+            terms,
         })
     }
 

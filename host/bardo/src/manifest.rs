@@ -3,6 +3,7 @@
 mod api;
 mod header;
 mod settings;
+mod terms;
 
 use std::collections::BTreeMap;
 
@@ -13,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 pub use settings::SettingRange;
 
-use crate::{FileError, FuzzRules, Json, Permission};
+use crate::{Ability, FileError, FuzzRules, Json, Permission};
 
 const FORMAT: u64 = 1;
 
@@ -91,7 +92,7 @@ pub struct Manifest {
     pub conflicts: Vec<String>,
     /// What the game must be able to do for it.
     #[serde(default)]
-    pub needs: Vec<String>,
+    pub needs: Vec<Ability>,
     /// The version of what it keeps in storage, from 1. Raise it to migrate in `start`.
     pub storage_version: Option<std::num::NonZeroU32>,
     /// Checks that need no code.
@@ -112,8 +113,9 @@ pub struct BuildCommand {
     pub command: Vec<String>,
     /// The component or core module that it writes.
     pub output: String,
-    /// The WIT world of a core module that names none; `gamemode` by default.
-    pub world: Option<String>,
+    /// The files and folders that it reads; by default, the whole folder.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<String>,
 }
 
 /// A game event that a gamemode takes. In a manifest, just the name will do.
@@ -174,35 +176,22 @@ impl Manifest {
             let mend = "use 1 to 64 characters with no spaces or slashes, such as `my-mode`";
             return Err(Mismatch::new(&["name"], mend));
         }
-        let misplaced = manifest.settings.get("permissions").map(Vec::<Permission>::deserialize);
-        if misplaced.is_some_and(|list| list.is_ok_and(|list| !list.is_empty())) {
+        if manifest.has_misplaced_permissions() {
             let mend = "this line is under [settings], where it grants nothing; move it above";
             return Err(Mismatch::new(&["settings", "permissions"], mend));
         }
         manifest.check_defaults()?;
-        manifest.check_names()?;
+        manifest.terms()?;
         Ok(manifest)
     }
 
-    fn check_names(&self) -> Result<(), Mismatch> {
-        for (key, names) in [("subscribes", Some(&self.subscribes)), ("emits", self.emits.as_ref())]
-        {
-            let is_bad = |name: &&String| {
-                name.is_empty() || name.strip_suffix('*').unwrap_or(name).contains('*')
-            };
-            if let Some(name) = names.into_iter().flatten().find(is_bad) {
-                let name = decode::brief(name, 64);
-                let mend =
-                    format!("`{name}` matches nothing; use a name, or a prefix and then `*`");
-                return Err(Mismatch::new(&[key], mend));
-            }
-        }
-        if self.language == Language::Lua && self.api < Api::V1_1 && !self.subscribes.is_empty() {
-            return Err(Mismatch::new(
-                &["subscribes"],
-                "messages need `api = \"1.1\"`; add that line",
-            ));
-        }
-        Ok(())
+    /// Under API 1.0, the names of later permissions are words like any other.
+    fn has_misplaced_permissions(&self) -> bool {
+        use Permission::{Eliminate, Kill, MoveItems, Publish};
+        let is_known = |permission: &Permission| {
+            self.api >= Api::V1_1 || !matches!(permission, Publish | Kill | MoveItems | Eliminate)
+        };
+        let list = self.settings.get("permissions").map(Vec::<Permission>::deserialize);
+        list.and_then(Result::ok).is_some_and(|list| !list.is_empty() && list.iter().all(is_known))
     }
 }

@@ -94,7 +94,11 @@ impl Package {
             let mend = format!("is not built; run `bardo build {}`", folder.display());
             return Err(Error::gamemode(folder.display(), mend));
         };
-        Ok(package.described(manifest, text))
+        let is_described_twice = matches!(package.header(), Ok(Header::Found(..)));
+        let warning =
+            "has a gamemode.toml, so its script's `--!` lines are ignored; move them there";
+        let header_note = Ok(is_described_twice.then(|| warning.into()));
+        Ok(Self { header_note, ..package.described(manifest, text) })
     }
 
     /// A gamemode of one Lua script. `file_name` appears in errors, and its stem names the mod.
@@ -105,13 +109,17 @@ impl Package {
         Self::lua(&name, Sources { entry: file_name.into(), files }).with_header()
     }
 
+    fn header(&self) -> Result<Header, FileError> {
+        let Sources { entry, files } = &*self.sources;
+        Header::read(files.get(entry).map_or(&[], Vec::as_slice), entry, &self.name)
+    }
+
     /// The lines are in the script, so its digest covers them already.
     fn with_header(self) -> Self {
-        let Sources { entry, files } = &*self.sources;
-        match Header::read(files.get(entry).map_or(&[], Vec::as_slice), entry, &self.name) {
+        match self.header() {
             Ok(Header::Absent) => self,
             Ok(Header::LacksApi) => {
-                let warning = "its `--!` lines are ignored; to make them its manifest, add `--! api = \"1.1\"`";
+                let warning = "has `--!` lines that are ignored; to make them its manifest, add `--! api = \"1.1\"`";
                 Self { header_note: Ok(Some(warning.into())), ..self }
             }
             Ok(Header::Found(manifest, text)) => {

@@ -112,7 +112,7 @@ fn print(report: &Report) -> std::io::Result<()> {
         list("language", vec![manifest.language.to_string()])?;
         list("api", vec![manifest.api.to_string()])?;
         list("needs", manifest.permissions.iter().map(ToString::to_string).collect())?;
-        list("game must do", manifest.needs.iter().map(ToString::to_string).collect())?;
+        list("game must do", manifest.abilities().iter().map(ToString::to_string).collect())?;
         list("requires", manifest.requires.clone())?;
         list("conflicts", manifest.conflicts.clone())?;
         list("subscribes", manifest.subscribes.clone())?;

@@ -32,6 +32,35 @@ fn describe_order(ItemOrder { player, order, cause, remove, add, .. }: &ItemOrde
     format!("order {order} for {player} ({cause}): {verb} {items}")
 }
 
+fn describe_death(event: &EventKind) -> Option<String> {
+    let EventKind::Died { player, killer, killed_by, weapon, body_part, assists, by_mod, .. } =
+        event
+    else {
+        return None;
+    };
+    let mut line = match killer {
+        Some(killer) if killer == player => format!("{player} killed themselves"),
+        Some(killer) => format!("{killer} killed {player}"),
+        None if killed_by == "unknown" => format!("{player} died"),
+        None => format!("{player} was killed by {killed_by}"),
+    };
+    let known: Vec<_> =
+        [weapon.as_str(), body_part].into_iter().filter(|t| *t != "unknown").collect();
+    if !known.is_empty() {
+        line += &format!(" ({})", known.join(", "));
+    }
+    if !assists.is_empty() {
+        let names: Vec<_> = assists.iter().map(Text::as_str).collect();
+        line += &format!(", assisted by {}", names.join(", "));
+    }
+    Some(by_mod.iter().fold(line, |line, name| format!("[{name}] {line}")))
+}
+
+/// A pile that a mod made has no owner.
+fn whose(grave: &GraveInfo) -> &Text {
+    grave.by_mod.as_ref().unwrap_or(&grave.owner)
+}
+
 /// What a player is shown, and its text.
 fn describe_shown(shown: Shown, at: u64) -> (String, String) {
     match shown {
@@ -67,21 +96,9 @@ impl Feed {
 
     fn describe(&mut self, event: &Event) -> Option<String> {
         Some(match &event.kind {
-            EventKind::Died { player, killer, killed_by, weapon, body_part, .. } => {
+            EventKind::Died { player, .. } => {
                 self.died_at.insert(player.clone(), event.at);
-                let known: Vec<_> =
-                    [weapon.as_str(), body_part].into_iter().filter(|t| *t != "unknown").collect();
-                let how = if known.is_empty() {
-                    String::new()
-                } else {
-                    format!(" ({})", known.join(", "))
-                };
-                match killer {
-                    Some(killer) if killer == player => format!("{player} killed themselves{how}"),
-                    Some(killer) => format!("{killer} killed {player}{how}"),
-                    None if killed_by == "unknown" => format!("{player} died{how}"),
-                    None => format!("{player} was killed by {killed_by}{how}"),
-                }
+                describe_death(&event.kind)?
             }
             EventKind::Spawned { player, cause, point, .. } => {
                 let died_at = self.died_at.remove(player).filter(|_| *cause != SpawnCause::Join);
@@ -103,7 +120,7 @@ impl Feed {
                 format!("{player} is {}", if *skulled { "skulled" } else { "no longer skulled" })
             }
             EventKind::Grave(grave) => self.describe_grave(grave)?,
-            EventKind::GraveRemoved(GraveInfo { grave, kind, owner, expires_at, .. }) => {
+            EventKind::GraveRemoved(gone @ GraveInfo { grave, kind, expires_at, .. }) => {
                 let fate = if self.graves.remove(grave).is_some_and(|before| before.pending) {
                     "is gone: the game removed none of its items"
                 } else if expires_at.is_some_and(|at| at <= event.at) {
@@ -111,7 +128,7 @@ impl Feed {
                 } else {
                     "was emptied"
                 };
-                format!("{owner}'s {kind} {grave} {fate}")
+                format!("{}'s {kind} {grave} {fate}", whose(gone))
             }
             EventKind::Emitted { r#mod: source, name, data, .. } => {
                 let to = match &event.audience {
@@ -139,8 +156,8 @@ impl Feed {
     }
 
     fn describe_grave(&mut self, now: &GraveInfo) -> Option<String> {
-        let GraveInfo { grave, kind, owner, position, count: stacks, .. } = now;
-        let held = count(*stacks, "stack");
+        let GraveInfo { grave, kind, position, count: stacks, .. } = now;
+        let (owner, held) = (whose(now), count(*stacks, "stack"));
         match self.graves.insert(grave.clone(), now.clone()) {
             None if now.pending => Some(format!(
                 "{owner}'s {kind} {grave} at {} waits for the game to save",

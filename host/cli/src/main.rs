@@ -12,6 +12,7 @@ mod luanti;
 mod network;
 mod options;
 mod replay;
+mod required;
 mod run;
 mod schema;
 mod serve;

@@ -12,12 +12,13 @@ use bardo_runner::mods::{COMPILE_SECONDS, Loader, Role, is_same_file};
 use serde_json::{Value, json};
 
 use crate::{
+    required,
     settings::{self, Assignment, Setting},
     terminal::{quoted, safe},
 };
 
 /// The config that a gamemode's folder suggests for trying it.
-const SUGGESTED_CONFIG: &str = "bardo.toml";
+pub const SUGGESTED_CONFIG: &str = "bardo.toml";
 
 #[derive(clap::Args, Clone)]
 pub struct WorldOptions {
@@ -122,6 +123,10 @@ impl WorldOptions {
         }
         for path in mods {
             gamemodes.push(loader.load(path, None)?);
+        }
+        if role == Role::Author && self.config.is_none() {
+            let required = required::load(mods, &gamemodes, &mut loader)?;
+            gamemodes.splice(..0, required);
         }
         let settings = settings::resolve(&self.set, &gamemodes, &config)?;
         if !settings.is_empty() {

@@ -204,6 +204,7 @@ pub(crate) fn bind(mut command: Command, world: &World) -> Command {
             }
         }
         Op::Confirm(confirm) => life(&confirm.player, &mut confirm.life),
+        Op::Hit(hit) => life(&hit.player, &mut hit.life),
         Op::SetItems(set) => set.revision = player(world, &set.player).map_or(0, |p| p.revision),
         _ => {}
     }

@@ -36,14 +36,16 @@ impl Rights {
     /// The line, or its refusal.
     pub fn admit(self, line: Line) -> Line {
         let command = line?;
-        let is_public =
-            matches!(command.op, Op::Hello(_) | Op::Graves(_) | Op::Ledger(_) | Op::Mods(_));
+        let is_public = match &command.op {
+            Op::Hello(hello) => hello.can.is_none(),
+            op => matches!(op, Op::Graves(_) | Op::Ledger(_) | Op::Mods(_)),
+        };
         // `at` moves time, and a `key` could fetch the reply that the game got.
         if self == Self::Game || (is_public && command.at.is_none() && command.key.is_none()) {
             return Ok(command);
         }
         let message = "the viewer's token allows only `hello`, `graves`, `ledger` and `mods`, \
-                       with no `at` or `key`; use the game's token";
+                       with no `at`, `key` or `can`; use the game's token";
         Err(BadCommand::new(command.id, Refusal::new(Code::Denied, message)))
     }
 }

@@ -70,6 +70,7 @@ fn a_viewer_changes_nothing_and_sees_nobodys_items() {
         json!({"op": "spawn", "player": "ada"}),
         json!({"op": "tick"}),
         json!({"op": "hello", "at": 60_000}),
+        json!({"op": "hello", "can": ["kill"]}),
         json!({"op": "mods", "key": "k"}),
         json!({"op": "reload", "mod": "any"}),
         json!({"op": "player", "player": "ada"}),

@@ -13,6 +13,6 @@ pub fn package(project: &Project) -> Result<Package> {
     let (gamemode, mut config) = (loader.load(&project.dir, None)?, Config::default());
     let needs = gamemode.manifest().into_iter().flat_map(|manifest| &manifest.permissions);
     config.mod_entry(gamemode.name()).allow.extend(needs);
-    World::builder(config).gamemode(&gamemode).open()?;
+    World::builder(config).gamemode(&gamemode.tried_alone()).open()?;
     Ok(Package::read(&project.dir)?)
 }

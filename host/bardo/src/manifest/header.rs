@@ -1,9 +1,9 @@
 //! A loose script's manifest: the `--!` lines among the comments that it begins with.
 
-use bardo_core::decode;
+use bardo_core::decode::{self, Mismatch};
 use serde_json::json;
 
-use super::Manifest;
+use super::{Language, Manifest};
 use crate::FileError;
 
 pub(crate) enum Header {
@@ -43,7 +43,11 @@ impl Header {
                     implied += &format!("{key} = {}\n", toml::Value::from(value));
                 }
             }
-            Manifest::from_value(keys)
+            let manifest = Manifest::from_value(keys)?;
+            if manifest.language != Language::Lua {
+                return Err(Mismatch::new(&["language"], "a loose script is Lua; leave this out"));
+            }
+            Ok(manifest)
         })?;
         Ok(Self::Found(manifest.into(), implied + text.trim()))
     }

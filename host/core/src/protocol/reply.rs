@@ -328,6 +328,13 @@ pub struct Account {
     pub destroyed: u64,
     /// Counted afresh from inventories, equipment, locks, graves, piles and unsettled `add` orders.
     pub held: u64,
+    /// The part of `given` that mods made as piles, which no order tells a game of.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub dropped: u64,
+}
+
+fn is_zero(units: &u64) -> bool {
+    *units == 0
 }
 
 /// A mod's record since the world was opened.

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     mods::{Destination, GraveView, Keep, Loss, NewPile, Place},
     protocol::{GraveKind, OrderCause, Refusal, Stack, Text, refuse},
-    state::{Grave, GraveId, Life, Onward, PlayerId, State},
+    state::{Grave, GraveId, Life, Onward, PlayerId, Row, State},
 };
 
 const GRAVES_PER_PAGE: usize = 100;
@@ -85,7 +85,17 @@ impl State {
         let mut new_ids = BTreeSet::new();
         stacks.iter().try_for_each(|stack| self.check_gift(&stack.item, &mut new_ids))?;
         let id = self.bury(self.new_pile(by, pile)?);
-        self.fill_grave(Holder::Game, id, stacks).map(|()| Grave::name(id))
+        self.fill_grave(Holder::Game, id, stacks)?;
+        for Stack { item, quantity, .. } in stacks {
+            let units = self.dropped(item) + u64::from(*quantity);
+            self.write(Row::Counter(drop_counter(item), Some(units)));
+        }
+        Ok(Grave::name(id))
+    }
+
+    /// How many units of an item mods have made as piles.
+    pub(super) fn dropped(&self, item: &str) -> u64 {
+        self.tables.counters.get(&drop_counter(item)).copied().unwrap_or(0)
     }
 
     /// All of the stacks or none, as far as Bardo knows the source. Returns the id of a new pile.
@@ -260,6 +270,10 @@ impl State {
             ..self.new_grave(&Text::default(), &site, &site.usual_loss)
         })
     }
+}
+
+fn drop_counter(item: &str) -> Text {
+    format!("dropped:{item}").into()
 }
 
 fn check_fit(stacks: &mut Vec<Stack>) -> Result<(), Refusal> {

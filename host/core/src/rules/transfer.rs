@@ -122,11 +122,16 @@ impl State {
 
     /// Counts every unit afresh, beside what the ledger says.
     pub fn ledger(&self) -> (bool, BTreeMap<Text, Account>) {
-        let account =
-            |&Totals { given, taken, destroyed }| Account { given, taken, destroyed, held: 0 };
+        let account = |item: &Text, &Totals { given, taken, destroyed }| Account {
+            given,
+            taken,
+            destroyed,
+            held: 0,
+            dropped: self.dropped(item),
+        };
         let totals = self.tables.totals.iter();
         let mut items: BTreeMap<_, _> =
-            totals.map(|(item, t)| (item.clone(), account(t))).collect();
+            totals.map(|(item, t)| (item.clone(), account(item, t))).collect();
         let owned = (self.tables.belongings.values())
             .flat_map(|all| all.carried().map(|(_, stack)| stack).chain(all.kept.iter()));
         let buried = self.tables.graves.values().flat_map(|grave| grave.items.iter());

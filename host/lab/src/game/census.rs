@@ -39,14 +39,17 @@ fn ledger(world: &World, column: fn(&Account) -> u64) -> Units {
     units
 }
 
-fn held_or_destroyed(world: &World) -> Units {
-    ledger(world, |account| account.held.saturating_add(account.destroyed))
+/// What Bardo holds or has destroyed, less what mods have made as piles.
+fn absorbed(world: &World) -> Units {
+    let mut units = ledger(world, |account| account.held.saturating_add(account.destroyed));
+    units.add_all(&ledger(world, |account| account.dropped), -1);
+    units
 }
 
 impl Census {
     /// Starts from what the world has now. Show it only the steps that run after this.
     pub fn of(world: &World) -> Self {
-        Self { made: held_or_destroyed(world), last_seq: 0 }
+        Self { made: absorbed(world), last_seq: 0 }
     }
 
     /// Notes the step's gifts.
@@ -64,7 +67,7 @@ impl Census {
 
     /// Counts. Bardo must have had `saved` for every order that these inventories have applied.
     pub fn count<'a>(&self, all: impl IntoIterator<Item = &'a Inventory>, world: &World) -> Count {
-        let (mut carried, mut surplus) = (Units::default(), held_or_destroyed(world));
+        let (mut carried, mut surplus) = (Units::default(), absorbed(world));
         for inventory in all {
             carried.add_stacks(inventory.pack.stacks());
             surplus.add_all(&inventory.books().found, -1);

@@ -8,10 +8,10 @@ use serde_json::{Map, Value, json};
 pub(super) type Pattern = Map<String, Value>;
 
 const ANY_EVENT: &str = "event seq at audience to";
-const GRAVE: &str = "grave kind owner position interior count expires_at pending";
+const GRAVE: &str = "grave kind owner position interior count expires_at pending by_mod";
 
 const EVENTS: [(&str, &str); 14] = [
-    ("died", "player life killer killed_by weapon body_part position interior"),
+    ("died", "player life killer killed_by weapon body_part position interior assists by_mod"),
     ("spawned", "player life cause position heading interior data placed"),
     ("respawn-ready", "player life"),
     ("item-order", "player order world cause remove add life grave"),
