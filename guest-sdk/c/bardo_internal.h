@@ -15,43 +15,37 @@ bool bardo_is_scratch(const void *start);
 // Forgets where `bardo_json_item` last was, since that memory is about to be freed.
 void bardo_json_end_call(void);
 
+// Each export ends with this, and `start` begins with the other.
+void bardo_end_call(void);
+void bardo_begin(void);
+// Tells the host of each handler since 1.0 that the gamemode has left out.
+void bardo_declare_handlers(void);
+void bardo_declare(const char *handler, uint32_t level, bool is_defined);
+
 // The host writes into scratch memory, so its text already ends in a NUL.
 static inline const char *from_text(wire_text text) { return (const char *)text.ptr; }
 
-static inline const char *from_option(gamemode_option_string_t text) {
-  return text.is_some ? from_text(text.val) : NULL;
+static inline wire_text to_text(const char *text) {
+  wire_text made;
+  gamemode_string_set(&made, text ? text : "");
+  return made;
 }
 
-static inline gamemode_option_string_t to_option(const char *text) {
-  gamemode_option_string_t option = {.is_some = text != NULL};
-  gamemode_string_set(&option.val, text ? text : "");
-  return option;
+// The bindings free an answer's text, once the host has read it.
+static inline void copy_text(wire_text *text) {
+  if (text->len > 0) gamemode_string_dup_n(text, from_text(*text), text->len);
 }
 
-static inline bardo_life from_life(bardo_gamemode_types_life_t life) {
-  return (bardo_life){life.player, life.number};
-}
+// bardo_by_hand.c. They are linked beside the author's own functions, so their names need a prefix.
+#define to_audience bardo_wire_audience
+#define to_loss bardo_wire_loss
+#define to_new_pile bardo_wire_new_pile
+#define to_holder bardo_wire_holder
+bardo_gamemode_env_audience_t to_audience(const bardo_audience *to);
+bardo_gamemode_items_loss_t to_loss(const bardo_loss *loss);
+bardo_gamemode_holders_new_pile_t to_new_pile(const bardo_new_pile *pile);
+bardo_gamemode_holders_holder_t to_holder(const bardo_holder *holder);
 
-static inline bardo_vec3 from_vec3(bardo_gamemode_types_vec3_t position) {
-  return (bardo_vec3){position.x, position.y, position.z};
-}
-
-static inline bardo_gamemode_types_vec3_t to_vec3(bardo_vec3 position) {
-  return (bardo_gamemode_types_vec3_t){position.x, position.y, position.z};
-}
-
-static inline bardo_spawn from_spawn(const bardo_gamemode_types_spawn_t *point) {
-  return (bardo_spawn){from_vec3(point->position), point->heading, point->interior,
-                       from_option(point->data)};
-}
-
-static inline bardo_gamemode_types_spawn_t to_spawn(const bardo_spawn *point) {
-  return (bardo_gamemode_types_spawn_t){to_vec3(point->position), point->heading, point->interior,
-                                        to_option(point->data)};
-}
-
-static inline bardo_stack from_stack(const bardo_gamemode_items_stack_t *stack) {
-  return (bardo_stack){from_text(stack->item), stack->quantity, from_option(stack->data)};
-}
+#include "generated/convert.h"
 
 #endif

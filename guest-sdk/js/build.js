@@ -1,25 +1,20 @@
 // Builds a gamemode: `node build.js TOOLS ENTRY OUTPUT`, in its folder. TOOLS is a folder where
 // this SDK's package.json has been installed. Beside OUTPUT, inputs.json lists the files it read.
+// BARDO_API is the number after the dot in the manifest's `api`.
 
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { createRequire, SourceMap } from "node:module";
 import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { INTERFACES, LEVELS, VERSION, WORLD } from "./src/generated/contract.js";
 
 const [tools, entry, output] = process.argv.slice(2);
 const sdk = dirname(fileURLToPath(import.meta.url));
 const esbuild = createRequire(resolve(tools, "package.json"))("esbuild");
 
-const INTERFACES = {
-  startEvents: ["start"],
-  deathEvents: ["playerDeath"],
-  playerEvents: ["playerJoin", "playerLeave", "playerSpawn"],
-  timerEvents: ["timer"],
-  gameEvents: ["gameEvent"],
-  graveEvents: ["graveLooted", "graveExpired"],
-};
-const HANDLERS = Object.values(INTERFACES).flat();
+const level = Number(process.env.BARDO_API ?? 0);
+const HANDLERS = Object.keys(LEVELS).filter((name) => LEVELS[name] <= level);
 
 /** @param {string} message */
 function stop(message) {
@@ -42,6 +37,18 @@ function runTool(script, options, stdout) {
   }
 }
 
+/** A gamemode may import the contract itself, under the version of any release. */
+const contractAtThisVersion = {
+  name: "bardo",
+  /** @param {{ onResolve: (which: object, resolve: (found: { path: string }) => object) => void }} build */
+  setup(build) {
+    build.onResolve({ filter: /^bardo:/ }, ({ path }) => ({
+      path: path.replace(/@1\.\d+\.\d+$/, `@${VERSION}`),
+      external: true,
+    }));
+  },
+};
+
 /** @param {object} options */
 function bundle(options) {
   return esbuild
@@ -53,7 +60,7 @@ function bundle(options) {
       platform: "neutral",
       mainFields: ["module", "main"],
       alias: { bardo: join(sdk, "src/index.ts") },
-      external: ["bardo:*"],
+      plugins: [contractAtThisVersion],
       outfile: "bundle.js",
       ...options,
     })
@@ -66,6 +73,9 @@ async function checkHandlerNames() {
   const exported = metafile.outputs["bundle.js"].exports;
   const known = `The handlers are ${HANDLERS.join(", ")}.`;
   for (const name of exported.filter((name) => !HANDLERS.includes(name))) {
+    if (Object.hasOwn(LEVELS, name)) {
+      stop(`the handler '${name}' needs \`api = "1.${LEVELS[name]}"\` in gamemode.toml`);
+    }
     stop(`${entry} exports '${name}', which is no handler. Rename it or drop \`export\`. ${known}`);
   }
   if (exported.length === 0) stop(`${entry} has no \`export function\` for a handler. ${known}`);
@@ -118,7 +128,7 @@ const script = await writeBundle();
 runTool(
   "componentize-qjs/bin/componentize-qjs",
   [
-    ...["--sync", "--wit", join(sdk, "../../wit"), "--world", "gamemode"],
+    ...["--sync", "--wit", join(sdk, "../../wit"), "--world", WORLD],
     ...["--js", script, "--output", output],
   ],
   "ignore",

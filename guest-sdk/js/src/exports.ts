@@ -1,9 +1,9 @@
 // Passes the component's exports on to the author's handlers.
 
-import * as env from "bardo:gamemode/env@1.0.0";
-import { log, nowMs } from "./index.ts";
-import type { Grave, Handlers, JoinChoice, Level, SpawnCause } from "./types.ts";
-import * as wire from "./wire.ts";
+import { log, nowMs } from "./generated/api.ts";
+import { declareLacks, dispatch } from "./generated/handlers.ts";
+import { env } from "./generated/host.ts";
+import type { Handlers, Level } from "./types.ts";
 
 /** For each line of the bundle, the author's `file:line`, or "" for the SDK. build.js adds it. */
 declare const BARDO_LINES: string[];
@@ -43,58 +43,34 @@ function report(thrown: unknown): never {
   return env.fail(message.toWellFormed(), backtrace.toWellFormed() || "no line is known");
 }
 
-function guard<A extends unknown[], R>(handler: (...values: A) => R): (...values: A) => R {
+/** `convert` takes the handler's answer to the bindings. */
+function guard<A extends unknown[], R, W>(
+  handler: (...values: A) => R,
+  convert?: (answer: R) => W,
+): (...values: A) => W | undefined {
   return (...values) => {
     try {
       const answer = handler(...values);
       if (answer instanceof Promise) throw new TypeError("a handler cannot be async; use a timer");
-      return answer;
+      return convert?.(answer);
     } catch (thrown) {
       return report(thrown);
     }
   };
 }
 
-function toJoinChoice(choice: JoinChoice): Wire.Variant {
-  if (typeof choice === "object" && choice) return { tag: "at", val: wire.toSpawn(choice) };
-  return { tag: wire.toChoice(choice ?? "usual", "playerJoin's answer", "usual", "hold") };
-}
-
-function fromGrave(grave: Wire.Grave): Grave {
-  return { ...grave, owner: wire.fromLife(grave.owner) };
-}
+export type Guard = typeof guard;
 
 /** `load` runs the author's module. That waits for `start`, so its top level can use the API. */
 export function connect(load: () => Handlers) {
   let mode: Handlers = {};
   return {
+    ...dispatch(guard, () => mode),
     start: guard((settings: string) => {
       bindGlobalsToWorld();
       mode = load();
+      declareLacks(mode);
       return mode.start?.(JSON.parse(settings));
     }),
-    playerDeath: guard((death: Wire.Death) =>
-      mode.playerDeath?.({
-        ...death,
-        victim: wire.fromLife(death.victim),
-        killer: death.killer ? wire.fromLife(death.killer) : undefined,
-        atMs: Number(death.atMs),
-      }),
-    ),
-    playerJoin: guard((player: Wire.Life, returning: boolean) =>
-      toJoinChoice(mode.playerJoin?.(wire.fromLife(player), returning)),
-    ),
-    playerLeave: guard((player: Wire.Life) => mode.playerLeave?.(wire.fromLife(player))),
-    playerSpawn: guard((player: Wire.Life, point: Wire.Spawn, cause: SpawnCause) =>
-      mode.playerSpawn?.(wire.fromLife(player), wire.fromSpawn(point), cause),
-    ),
-    timer: guard((name: string, data: Wire.Text) => mode.timer?.(name, wire.fromJson(data))),
-    gameEvent: guard((name: string, player: Wire.Life | null, data: Wire.Text) =>
-      mode.gameEvent?.(name, player ? wire.fromLife(player) : undefined, wire.fromJson(data)),
-    ),
-    graveLooted: guard((grave: Wire.Grave, looter: Wire.Life, taken: Wire.Stack[]) =>
-      mode.graveLooted?.(fromGrave(grave), wire.fromLife(looter), taken.map(wire.fromStack)),
-    ),
-    graveExpired: guard((grave: Wire.Grave) => mode.graveExpired?.(fromGrave(grave))),
   };
 }

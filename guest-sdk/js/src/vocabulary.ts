@@ -1,6 +1,6 @@
 // What a gamemode can say to any game, and hear from it.
 
-import { emit, nowMs } from "./env.ts";
+import { emit, nowMs } from "./generated/api.ts";
 import type { Audience, Command, Result, ScoreRow } from "./types.ts";
 import * as wire from "./wire.ts";
 

@@ -1,8 +1,21 @@
 // Values on their way to the host and back. The bindings trap on a wrong type without saying where,
 // so everything is checked here first, where the error has the script's line.
 
-import { Life } from "./life.ts";
-import type { Loss, Result, Spawn, Stack, Vec3 } from "./types.ts";
+import { Life } from "./generated/api.ts";
+import { toNewPile } from "./generated/convert.ts";
+import type {
+  Audience,
+  CarriedStack,
+  Holder,
+  JoinChoice,
+  Keep,
+  Looters,
+  Result,
+  Spawn,
+  SpawnPoint,
+  Stack,
+  Vec3,
+} from "./types.ts";
 
 export const MAX_U32 = 0xffff_ffff;
 
@@ -22,6 +35,14 @@ function mustBe(what: string, expected: string, value: unknown): never {
   throw new TypeError(`${what} must be ${expected}, not ${shown}`);
 }
 
+export function isGiven<T>(value: T): value is NonNullable<T> {
+  return value !== undefined && value !== null;
+}
+
+export function toList<T>(value: readonly T[], what: string): readonly T[] {
+  return Array.isArray(value) ? value : mustBe(what, "an array", value);
+}
+
 export function toText(value: unknown, what: string): string {
   return typeof value === "string" ? value.toWellFormed() : mustBe(what, "a string", value);
 }
@@ -34,6 +55,13 @@ export function toU32(value: unknown, what: string): number {
   const number = toNumber(value, what);
   if (!(number >= 0 && number <= MAX_U32)) mustBe(what, `from 0 to ${MAX_U32}`, value);
   return Math.floor(number);
+}
+
+export function toU64(value: unknown, what: string): bigint {
+  const number = Math.floor(toNumber(value, what));
+  return Number.isSafeInteger(number) && number >= 0
+    ? BigInt(number)
+    : mustBe(what, "0 or more", value);
 }
 
 export function toChoice<T extends string>(value: unknown, what: string, ...choices: T[]): T {
@@ -56,7 +84,8 @@ export function toPlayerId(player: Life | number): bigint {
   return BigInt(id);
 }
 
-export function toLife(life: Life): Wire.Life {
+export function toLife(life: Pick<Life, "player" | "number">): Wire.Life {
+  if (typeof life?.number !== "number") mustBe("the value", "a life", life);
   return { player: BigInt(life.player), number: BigInt(life.number) };
 }
 
@@ -107,6 +136,10 @@ export function toVec3(position: Vec3): Wire.Vec3 {
   };
 }
 
+export function fromVec3(position: Wire.Vec3): Vec3 {
+  return position;
+}
+
 export function toSpawn(point: Spawn): Wire.Spawn {
   checkFields(point, "a point", "position", "heading", "interior", "data", "team");
   return {
@@ -119,6 +152,10 @@ export function toSpawn(point: Spawn): Wire.Spawn {
 
 export function fromSpawn(point: Wire.Spawn): Spawn {
   return { ...point, data: fromJson(point.data) };
+}
+
+export function fromSpawnPoint({ point, team }: Wire.SpawnPoint): SpawnPoint {
+  return { ...fromSpawn(point), team: team ?? undefined };
 }
 
 export function toStack(stack: Stack): Wire.Stack {
@@ -136,21 +173,41 @@ export function fromStack(stack: Wire.Stack): Stack {
   return { ...stack, data: fromJson(stack.data) };
 }
 
-function toKeep(keep: Loss["keep"]): Wire.Variant {
+export function fromCarriedStack({ stack, slot }: Wire.CarriedStack): CarriedStack {
+  return { ...fromStack(stack), slot: slot ?? undefined };
+}
+
+export function toKeep(keep: Keep): Wire.Variant {
   if (keep === "everything") return { tag: keep };
   if (Array.isArray(keep)) return { tag: "stacks", val: keep.map((at) => toU32(at, "an index")) };
   return { tag: "top", val: toU32(keep, "keep") };
 }
 
-export function toLoss(loss: Loss): Wire.Loss {
-  checkFields(loss, "a loss", "keep", "rest", "position", "lifetimeMs", "looters");
-  return {
-    keep: toKeep(loss.keep),
-    rest: toChoice(loss.rest ?? "grave", "rest", "grave", "pile", "destroy"),
-    position: loss.position ? toVec3(loss.position) : null,
-    lifetimeMs: loss.lifetimeMs === undefined ? null : toU32(loss.lifetimeMs, "lifetimeMs"),
-    looters: Array.isArray(loss.looters)
-      ? { tag: "only", val: loss.looters.map(toPlayerId) }
-      : { tag: toChoice(loss.looters ?? "usual", "looters", "usual", "everyone") },
-  };
+export function toLooters(looters: Looters): Wire.Variant {
+  if (Array.isArray(looters)) return { tag: "only", val: looters.map(toPlayerId) };
+  return { tag: toChoice(looters, "looters", "usual", "everyone") };
+}
+
+export function toAudience(to: Audience): Wire.Variant {
+  if (typeof to === "string") return { tag: toChoice(to, "an audience", "all", "server") };
+  return { tag: "player", val: toPlayerId(to) };
+}
+
+export function toHolder(holder: Holder): Wire.Variant {
+  if (holder instanceof Life) return { tag: "player", val: toPlayerId(holder) };
+  checkFields(holder, "a holder", "player", "slot", "grave", "pile");
+  const fields = Object.keys(holder).filter((field) => field !== "slot" || !("player" in holder));
+  if (fields.length !== 1 || fields[0] === "slot") {
+    throw new TypeError("a holder has one of player (perhaps with slot), grave and pile");
+  }
+  if ("pile" in holder) return { tag: "pile", val: toNewPile(holder.pile) };
+  if ("grave" in holder) return { tag: "grave", val: toText(holder.grave, "a grave's id") };
+  const player = toPlayerId(holder.player);
+  if (!isGiven(holder.slot)) return { tag: "player", val: player };
+  return { tag: "slot", val: { player, name: toText(holder.slot, "a slot") } };
+}
+
+export function toJoinChoice(choice: JoinChoice): Wire.Variant {
+  if (typeof choice === "object" && choice) return { tag: "at", val: toSpawn(choice) };
+  return { tag: toChoice(choice ?? "usual", "playerJoin's answer", "usual", "hold") };
 }

@@ -43,10 +43,22 @@ static int global_type(lua_State *L, int globals, const char *name) {
   return type;
 }
 
+// The handlers are in the order of their levels.
+static bool is_in_level(int handler) {
+  return handler < HANDLER_COUNT && handler_levels[handler].level <= api_level;
+}
+
+static bool is_handler(const char *name) {
+  int handler = 0;
+  while (is_in_level(handler) && strcmp(name, handlers.names[handler]) != 0) handler++;
+  return is_in_level(handler);
+}
+
 // The global function `name` is on top of the stack.
-static void check_function(lua_State *L, int globals, const Shape *handlers, const char *name) {
-  for (int i = 0; i < handlers->count; i++) {
-    const char *handler = handlers->names[i];
+static void check_function(lua_State *L, int globals, const char *name) {
+  if (is_handler(name)) return;
+  for (int i = 0; is_in_level(i); i++) {
+    const char *handler = handlers.names[i];
     if (global_type(L, globals, handler) != LUA_TNIL || !resembles(name, handler)) continue;
     lua_Debug function;
     lua_getinfo(L, ">S", &function);
@@ -56,17 +68,17 @@ static void check_function(lua_State *L, int globals, const Shape *handlers, con
   }
 }
 
-void check_handler_names(lua_State *L, const Shape *handlers) {
+void check_handler_names(lua_State *L) {
   lua_pushglobaltable(L);
   int globals = lua_gettop(L);
   for (lua_pushnil(L); lua_next(L, globals); lua_pop(L, 1)) {
     if (lua_type(L, -2) == LUA_TSTRING && lua_isfunction(L, -1) && !lua_iscfunction(L, -1)) {
-      check_function(L, globals, handlers, lua_tostring(L, -2));
+      check_function(L, globals, lua_tostring(L, -2));
     }
   }
   bool has_handler = false;
-  for (int i = 0; i < handlers->count; i++) {
-    has_handler |= global_type(L, globals, handlers->names[i]) == LUA_TFUNCTION;
+  for (int i = 0; is_in_level(i); i++) {
+    has_handler |= global_type(L, globals, handlers.names[i]) == LUA_TFUNCTION;
   }
   lua_pop(L, 1);
   if (has_handler) return;

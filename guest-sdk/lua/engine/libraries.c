@@ -54,56 +54,6 @@ static int open_io(lua_State *L) {
   return 1;
 }
 
-static int life_equals(lua_State *L) {
-  bool both = has_metatable(L, 1, LIFE_METATABLE) && has_metatable(L, 2, LIFE_METATABLE);
-  lua_pushboolean(L, both && to_life(L, 1).player == to_life(L, 2).player &&
-                         to_life(L, 1).number == to_life(L, 2).number);
-  return 1;
-}
-
-static int life_to_string(lua_State *L) {
-  Life life = to_life(L, 1);
-  lua_pushfstring(L, "life %I of player %I", (lua_Integer)life.number, (lua_Integer)life.player);
-  return 1;
-}
-
-static void create_metatables(lua_State *L) {
-  static const luaL_Reg metamethods[] = {
-      {"__eq", life_equals}, {"__tostring", life_to_string}, {NULL, NULL}};
-  luaL_newlib(L, metamethods);
-  lua_newtable(L);
-  luaL_setfuncs(L, respawn_methods, 0);
-  luaL_setfuncs(L, player_methods, 0);
-  luaL_setfuncs(L, item_methods, 0);
-  lua_setfield(L, -2, "__index");
-  lua_rawseti(L, LUA_REGISTRYINDEX, LIFE_METATABLE);
-  lua_newtable(L);
-  lua_rawseti(L, LUA_REGISTRYINDEX, LIST_METATABLE);
-}
-
-static void add_module(lua_State *L, const char *name, const luaL_Reg *functions) {
-  lua_newtable(L);
-  luaL_setfuncs(L, functions, 0);
-  lua_setfield(L, -2, name);
-}
-
-static int open_bardo(lua_State *L) {
-  create_metatables(L);
-  lua_newtable(L);
-  luaL_setfuncs(L, env_functions, 0);
-  add_module(L, "players", player_functions);
-  add_module(L, "items", item_functions);
-  add_module(L, "storage", storage_functions);
-  add_module(L, "timers", timer_functions);
-  add_module(L, "show", show_functions);
-  add_module(L, "json", json_functions);
-  lua_getfield(L, -1, "json");
-  lua_pushlightuserdata(L, JSON_NULL);
-  lua_setfield(L, -2, "null");
-  lua_pop(L, 1);
-  return 1;
-}
-
 void open_libraries(lua_State *L) {
   static const luaL_Reg libraries[] = {
       {LUA_GNAME, luaopen_base},       {LUA_COLIBNAME, luaopen_coroutine},

@@ -1,5 +1,7 @@
 // The contract's values as Lua values, and back. A value of the wrong type is a Lua error that
 // names it; whether a well-typed value is allowed is the host's answer.
+#include <string.h>
+
 #include "engine.h"
 
 static Shape life_shape = SHAPE("a life", "player", "number");
@@ -17,6 +19,11 @@ void set_text(lua_State *L, const char *field, const Text *maybe_text) {
 void set_integer(lua_State *L, const char *field, lua_Integer value) {
   lua_pushinteger(L, value);
   lua_setfield(L, -2, field);
+}
+
+// Only an item's value can be too large for Lua, and it only needs to stay the largest.
+void push_u64(lua_State *L, uint64_t value) {
+  lua_pushinteger(L, value > LUA_MAXINTEGER ? LUA_MAXINTEGER : (lua_Integer)value);
 }
 
 static void push_coordinates(lua_State *L, const Vec3 *position) {
@@ -66,11 +73,21 @@ void push_spawn(lua_State *L, const Spawn *point) {
   set_data(L, OPTIONAL(point->data));
 }
 
+void push_spawn_point(lua_State *L, const bardo_gamemode_env_spawn_point_t *point) {
+  push_spawn(L, &point->point);
+  set_text(L, "team", OPTIONAL(point->team));
+}
+
 void push_stack(lua_State *L, const Stack *stack) {
   lua_createtable(L, 0, 4);
   set_text(L, "item", &stack->item);
   set_integer(L, "quantity", stack->quantity);
   set_data(L, OPTIONAL(stack->data));
+}
+
+void push_carried_stack(lua_State *L, const bardo_gamemode_items_carried_stack_t *carried) {
+  push_stack(L, &carried->stack);
+  set_text(L, "slot", OPTIONAL(carried->slot));
 }
 
 _Noreturn void wrong_type(lua_State *L, int index, const char *what, const char *expected) {
@@ -89,6 +106,46 @@ Text to_text(lua_State *L, int index, const char *what) {
   return (Text){(uint8_t *)text, length};
 }
 
+// The bindings free an answer's text, which must outlast the stack.
+void copy_text(Text *text) { interpreter_string_dup_n(text, (const char *)text->ptr, text->len); }
+
+bool to_boolean(lua_State *L, int index, const char *what) {
+  if (!lua_isboolean(L, index)) wrong_type(L, index, what, "true or false");
+  return lua_toboolean(L, index);
+}
+
+// Which of `words`, which end in NULL, the value is.
+uint8_t to_word(lua_State *L, int index, const char *what, const char *const *words) {
+  const char *word = lua_type(L, index) == LUA_TSTRING ? lua_tostring(L, index) : "";
+  for (uint8_t at = 0; words[at]; at++) {
+    if (strcmp(word, words[at]) == 0) return at;
+  }
+  lua_pushfstring(L, "\"%s\"", *words);
+  for (words++; *words; words++) {
+    lua_pushfstring(L, words[1] ? ", \"%s\"" : " or \"%s\"", *words);
+    lua_concat(L, 2);
+  }
+  return (uint8_t)luaL_error(L, "%s must be %s", what, lua_tostring(L, -1));
+}
+
+// The room is a userdata on the stack, which an error on the way cannot leak.
+void *make_room_for_list(lua_State *L, int index, const char *what, size_t size, size_t *length) {
+  if (!lua_istable(L, index)) wrong_type(L, index, what, "a list");
+  *length = lua_rawlen(L, index);
+  if (*length == 0 && (lua_pushnil(L), lua_next(L, index))) {
+    luaL_error(L, "%s must be a list; put this table inside another", what);
+  }
+  if (*length > SIZE_MAX / size) luaL_error(L, "%s is too long a list", what);
+  return lua_newuserdatauv(L, *length * size, 0);
+}
+
+// Returns where on the stack the item is. It stays there, which keeps its text alive.
+int push_item(lua_State *L, int list, size_t at) {
+  luaL_checkstack(L, LUA_MINSTACK, "too long a list");
+  lua_rawgeti(L, list, (lua_Integer)at + 1);
+  return lua_gettop(L);
+}
+
 double to_number(lua_State *L, int index, const char *what) {
   if (lua_isinteger(L, index)) return (double)lua_tointeger(L, index);
   int is_number = 0;
@@ -104,6 +161,12 @@ uint32_t to_u32(lua_State *L, int index, const char *what) {
     luaL_error(L, "%s must be from 0 to 4294967295, not %f", what, value);
   }
   return (uint32_t)value;
+}
+
+uint64_t to_u64(lua_State *L, int index, const char *what) {
+  double value = to_number(L, index, what);
+  if (!(value >= 0 && value < 0x1p64)) luaL_error(L, "%s must be 0 or more, not %f", what, value);
+  return lua_isinteger(L, index) ? (uint64_t)lua_tointeger(L, index) : (uint64_t)value;
 }
 
 Life to_life(lua_State *L, int index) {

@@ -1,5 +1,6 @@
-"""The values that handlers get and calls take."""
+"""The values that have a shape of their own in Python. The rest follow from the contract."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -15,6 +16,16 @@ class Refusal:
 
     def __str__(self) -> str:
         return self.code
+
+
+@dataclass(frozen=True)
+class LifeBase:
+    """The fields of a `Life`."""
+
+    player: int
+    """An id that is never reused."""
+    number: int
+    """Counts up from 1 across the world; 0 before the player's first spawn."""
 
 
 class Vec3(NamedTuple):
@@ -66,4 +77,29 @@ class CarriedStack(Stack):
 
 Done = Literal[True] | Refusal
 JoinChoice = Spawn | Literal["usual", "hold"] | None
-SpawnCause = Literal["join", "respawn", "forced"]
+Audience = Literal["all", "server"] | LifeBase | int
+Keep = Literal["everything"] | int | Iterable[int]
+Looters = Literal["usual", "everyone"] | Iterable[LifeBase | int]
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One of a player's equipment slots."""
+
+    player: LifeBase | int
+    name: str
+
+
+@dataclass(frozen=True)
+class NewPile:
+    """A pile to make."""
+
+    position: Position
+    interior: int = 0
+    lifetime_ms: float | None = None
+    """How long it lasts, if not the usual time. Capped by the host."""
+    looters: Looters = "usual"
+
+
+Holder = LifeBase | int | Slot | str | NewPile
+"""A player's inventory, a slot, a grave or pile by its id, or as a target a new pile."""

@@ -10,9 +10,8 @@ from enum import Enum
 from typing import Any, ParamSpec, TypeVar
 
 from componentize_py_types import Err
-from wit_world.imports import types
 
-from ._values import Done, Position, Refusal, Vec3
+from ._values import Done, Refusal
 
 MAX_U32 = 0xFFFF_FFFF
 
@@ -63,6 +62,12 @@ def to_u32(value: float, what: str) -> int:
     return int(value)
 
 
+def to_u64(value: float, what: str) -> int:
+    if not 0 <= to_number(value, what) < 2**64:
+        raise ValueError(f"{what} must be 0 or more, not {value!r}")
+    return int(value)
+
+
 def choose(choices: dict[str, T], value: object, what: str) -> T:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{what} must be {' or '.join(map(repr, choices))}, not {value!r}")
@@ -72,12 +77,3 @@ def choose(choices: dict[str, T], value: object, what: str) -> T:
 def word(case: Enum) -> Any:
     """An enum's case as the word that the other SDKs use too."""
     return case.name.lower().replace("_", "-")
-
-
-def to_vec3(position: Position) -> types.Vec3:
-    x, y, z = position
-    return types.Vec3(to_number(x, "x"), to_number(y, "y"), to_number(z, "z"))
-
-
-def from_vec3(position: types.Vec3) -> Vec3:
-    return Vec3(position.x, position.y, position.z)

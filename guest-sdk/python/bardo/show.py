@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from . import _wire as wire
-from ._env import Audience, emit, now_ms
+from ._api import Audience, emit, now_ms
 from ._values import Done
 
 

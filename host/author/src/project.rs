@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use bardo::{Language, Manifest, Package};
+use bardo::{Api, Language, Manifest, Package};
 use walkdir::WalkDir;
 
 use crate::embedded;
@@ -31,8 +31,7 @@ pub struct Project {
     pub dir: PathBuf,
     pub language: Language,
     pub manifest_text: String,
-    /// Whether the manifest asks for API 1.1 or later.
-    pub is_api_1_1: bool,
+    pub api: Api,
     entry: Option<String>,
 }
 
@@ -42,11 +41,9 @@ impl Project {
         let manifest_text = fs::read_to_string(&path).with_context(|| {
             format!("cannot read {}; `bardo new` makes a gamemode's folder", path.display())
         })?;
-        let Manifest { language, entry, .. } =
+        let Manifest { language, entry, api, .. } =
             Manifest::parse(&manifest_text, &path.display().to_string())?;
-        let keys: toml::Table = manifest_text.trim_start_matches('\u{feff}').parse()?;
-        let is_api_1_1 = keys.get("api").is_some_and(|api| api.as_str() != Some("1.0"));
-        Ok(Self { dir: std::path::absolute(dir)?, language, manifest_text, is_api_1_1, entry })
+        Ok(Self { dir: std::path::absolute(dir)?, language, manifest_text, api, entry })
     }
 
     /// The file with the handlers, relative to the folder.
@@ -77,10 +74,21 @@ impl Project {
     pub fn unpack_sdk(&self) -> Result<()> {
         for folder in &self.sdk_folders() {
             for (path, text) in embedded::files(folder) {
+                let text = if path == "Cargo.toml" { self.at_own_level(text) } else { text.into() };
                 embedded::write_if_changed(&self.dir.join(SDK_ROOT).join(folder).join(path), text)?;
             }
         }
         Ok(())
+    }
+
+    /// The Rust SDK's manifest, with the features of just the levels that the gamemode asks for.
+    fn at_own_level(&self, cargo_toml: &str) -> String {
+        let features: Vec<_> = (1..=self.api.minor()).map(|it| format!("api-1-{it}")).collect();
+        let line = |line: &str| match line.starts_with("default = ") {
+            true => format!("default = {features:?}\n"),
+            false => format!("{line}\n"),
+        };
+        cargo_toml.lines().map(line).collect()
     }
 
     /// The files that a build depends on, relative to the folder and in order.

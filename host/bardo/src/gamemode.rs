@@ -24,7 +24,7 @@ impl Gamemode {
             name: package.name.clone(),
             sha256: package.sha256(),
             package: package.clone().into(),
-            warnings: of_header.into_iter().chain(program.code.warnings.iter().cloned()).collect(),
+            warnings: of_header.into_iter().chain(program.warnings()).collect(),
             program: program.into(),
             is_tried_alone: false,
         }

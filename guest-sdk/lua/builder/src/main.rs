@@ -1,25 +1,20 @@
-//! Rebuilds the Lua engine, and records the hashes of what it was built from.
+//! Rebuilds the Lua engine. With `--check` it only compares the result with the committed one.
 //!
 //! Needs cargo and Python's pip, which fetches the pinned zig. With `--include-flags` it builds
 //! nothing, and prints what a linter or an editor needs to find the engine's headers.
 
 mod powers;
 
-use std::fmt::Write;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use sha2::{Digest, Sha256};
 use wit_bindgen_core::{Files, wit_parser::Resolve};
 
 const ZIG: &str = "ziglang==0.16.0";
 const LUA_FOLDER: &str = "lua-5.4.9";
 const ENGINE: &str = "host/bardo/engines/lua.wasm";
-const HASHES: &str = "host/bardo/engines/lua.sha256";
-const INPUT_FOLDERS: &[&str] =
-    &["guest-sdk/lua/builder", "guest-sdk/lua/builder/src", "guest-sdk/lua/engine", "wit"];
 
 const TARGET: &str = "-target wasm32-wasi -O2 -g0";
 /// Lua's errors are `longjmp`s, which need wasm exceptions in their new form.
@@ -27,32 +22,40 @@ const ENGINE_FLAGS: &str = "-mllvm -wasm-enable-sjlj -mllvm -wasm-use-legacy-eh=
     -mexception-handling -D_WASI_EMULATED_SIGNAL -Wall -Wextra";
 
 fn main() -> Result<()> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..");
-    std::env::set_current_dir(root)?;
-    let scratch = Path::new("target/guests/lua-engine");
+    env::set_current_dir(Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../../.."))?;
+    let has_flag = |flag: &str| env::args().any(|argument| argument == flag);
+    let scratch = Path::new("guest-sdk/lua/builder/target/engine");
     fs::create_dir_all(scratch)?;
 
     generate_bindings(scratch)?;
     fs::write(scratch.join("powers_of_ten.h"), powers::header()?)?;
-    if std::env::args().any(|argument| argument == "--include-flags") {
+    if has_flag("--include-flags") {
         println!("-isystem {} -isystem {}", lua_sources()?.display(), scratch.display());
         return Ok(());
     }
     let module = compile(scratch)?;
     let component =
         wit_component::ComponentEncoder::default().validate(true).module(&module)?.encode()?;
+    if fs::read(ENGINE).is_ok_and(|committed| committed == component) {
+        return Ok(());
+    }
+    ensure!(!has_flag("--check"), "{ENGINE} is stale; run tools/generate/run");
     fs::write(ENGINE, &component)?;
-    fs::write(HASHES, hashes()?)?;
-    println!("{ENGINE}: {} bytes", component.len());
+    println!("{ENGINE}");
     Ok(())
 }
 
 fn generate_bindings(scratch: &Path) -> Result<()> {
     let mut resolve = Resolve::default();
     let (package, _) = resolve.push_dir("wit")?;
-    let world = resolve.select_world(&[package], Some("interpreter"))?;
+    let world = resolve.select_world(&[package], Some("interpreter-v2"))?;
     let mut files = Files::default();
-    wit_bindgen_c::Opts::default().build().generate(&mut resolve, world, &mut files)?;
+    let rename_world = Some("interpreter".into());
+    wit_bindgen_c::Opts { rename_world, ..Default::default() }.build().generate(
+        &mut resolve,
+        world,
+        &mut files,
+    )?;
     for (name, bytes) in files.iter() {
         fs::write(scratch.join(name), bytes)?;
     }
@@ -98,7 +101,7 @@ fn install_zig() -> Result<PathBuf> {
 fn lua_sources() -> Result<PathBuf> {
     let metadata = run(Command::new(env!("CARGO"))
         .args(["metadata", "--format-version=1", "--locked"])
-        .current_dir(env!("CARGO_MANIFEST_DIR")))?;
+        .current_dir("guest-sdk/lua/builder"))?;
     let metadata: serde_json::Value = serde_json::from_slice(&metadata)?;
     let manifest = metadata["packages"]
         .as_array()
@@ -106,25 +109,6 @@ fn lua_sources() -> Result<PathBuf> {
         .and_then(|package| package["manifest_path"].as_str())
         .context("cargo does not list the lua-src crate")?;
     Ok(Path::new(manifest).with_file_name(LUA_FOLDER))
-}
-
-/// The engine and its inputs, in the format of `sha256sum`.
-fn hashes() -> Result<String> {
-    let mut paths = vec![ENGINE.to_owned()];
-    for folder in INPUT_FOLDERS {
-        for entry in fs::read_dir(folder)? {
-            let entry = entry?;
-            if entry.path().is_file() {
-                paths.push(format!("{folder}/{}", entry.file_name().display()));
-            }
-        }
-    }
-    paths.sort();
-    let mut text = String::new();
-    for path in paths {
-        writeln!(text, "{:x}  {path}", Sha256::digest(fs::read(&path)?))?;
-    }
-    Ok(text)
 }
 
 fn run(command: &mut Command) -> Result<Vec<u8>> {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use wit_bindgen_core::Files;
 use wit_parser::Resolve;
 
-use super::compiled::Compiled;
+use super::compiled::{Compiled, WORLD};
 use crate::{
     embedded,
     project::{Project, SDK_ROOT, has_extension},
@@ -18,9 +18,6 @@ use crate::{
 
 const ZIG: &str = "ziglang==0.16.0";
 const CPP: &[&str] = &["cc", "cpp", "cxx"];
-const HANDLERS: &str = "define `const bardo_handlers bardo_gamemode` with any of the fields \
-    start, player_death, player_join, player_leave, player_spawn, timer, game_event, grave_looted \
-    and grave_expired";
 const FLAGS: &[&str] = &[
     "-target",
     "wasm32-wasi",
@@ -64,7 +61,11 @@ pub fn compile(project: &Project, scratch: &Path) -> Result<Compiled> {
     eprint!("{messages}");
     // The compiler names a mistyped handler, but not the right ones.
     let about_handlers = ["in type 'const bardo_handlers'", "undefined symbol: bardo_gamemode"];
-    ensure!(!about_handlers.iter().any(|words| messages.contains(words)), HANDLERS);
+    ensure!(
+        !about_handlers.iter().any(|words| messages.contains(words)),
+        "define `const bardo_handlers bardo_gamemode` with any of the fields {}",
+        handler_fields().join(", ")
+    );
     ensure!(output.status.success(), "the build failed; the message from `zig` is above");
     let component = super::compiled::componentize(&without_dwarf(&fs::read(module)?)?)?;
     // With -MM, zig supplies its libc's headers only if it is given a single file.
@@ -74,6 +75,13 @@ pub fn compile(project: &Project, scratch: &Path) -> Result<Compiled> {
         inputs.extend(super::compiled::prerequisites(&String::from_utf8_lossy(&rules)));
     }
     Ok(Compiled { component, inputs: inputs.into_iter().collect() })
+}
+
+/// As bardo.h declares them: `void (*start)(…)`.
+fn handler_fields() -> Vec<&'static str> {
+    let header = embedded::files("sdk/c").filter(|(name, _)| name == "bardo.h");
+    let fields = header.flat_map(|(_, text)| text.split(" (*").skip(1));
+    fields.filter_map(|rest| Some(rest.split_once(")(")?.0)).collect()
 }
 
 /// DWARF is most of the module and holds the author's paths. zig can strip it only together with
@@ -102,8 +110,13 @@ fn zig() -> Result<PathBuf> {
 fn generate_bindings(wit: &Path, folder: &Path) -> Result<()> {
     let mut resolve = Resolve::default();
     let (package, _) = resolve.push_dir(wit)?;
-    let world = resolve.select_world(&[package], Some("gamemode"))?;
+    let world = resolve.select_world(&[package], Some(WORLD))?;
     let mut files = Files::default();
-    wit_bindgen_c::Opts::default().build().generate(&mut resolve, world, &mut files)?;
+    let rename_world = Some("gamemode".into());
+    wit_bindgen_c::Opts { rename_world, ..Default::default() }.build().generate(
+        &mut resolve,
+        world,
+        &mut files,
+    )?;
     files.iter().try_for_each(|(name, bytes)| embedded::write_if_changed(&folder.join(name), bytes))
 }

@@ -5,6 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use wasi_preview1_component_adapter_provider as adapter;
 
+/// The world that the SDKs are generated from.
+pub(super) const WORLD: &str = "gamemode-v2";
+
 pub struct Compiled {
     pub component: Vec<u8>,
     /// The files that went into it.

@@ -20,6 +20,7 @@ pub fn compile(project: &Project, scratch: &Path) -> Result<Compiled> {
     let output = scratch.join("component.wasm");
     let mut node = Command::new("node");
     node.arg(sdk.join("build.js")).arg(packages).arg(entry).arg(&output);
+    node.env("BARDO_API", project.api.minor().to_string());
     tools::run(node.current_dir(&project.dir), tools::INSTALL_NODE)?;
     let inputs = serde_json::from_slice(&fs::read(scratch.join("inputs.json"))?)?;
     Ok(Compiled { component: fs::read(output)?, inputs })

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::compiled::Compiled;
+use super::compiled::{Compiled, WORLD};
 use crate::{
     project::{Project, SDK_ROOT},
     tools,
@@ -15,8 +15,9 @@ pub fn compile(project: &Project, scratch: &Path) -> Result<Compiled> {
     let entry = project.entry("main.py")?;
     let module = entry.strip_suffix(".py").context("`entry` must name a .py file")?;
     let module = serde_json::to_string(&module.trim_start_matches("./").replace('/', "."))?;
+    let level = project.api.minor();
     let glue = format!(
-        "import sys\nsys.dont_write_bytecode = True\nfrom bardo._exports import *\nconnect({module})\n"
+        "import sys\nsys.dont_write_bytecode = True\nfrom bardo._exports import *\nconnect({module}, {level})\n"
     );
     fs::write(scratch.join("bardo_entry.py"), glue)?;
 
@@ -28,7 +29,7 @@ pub fn compile(project: &Project, scratch: &Path) -> Result<Compiled> {
             &package,
             &["import componentize_py; sys.exit(componentize_py.script())"],
         );
-        command.args(["--quiet", "--world", "gamemode", "--wit-path"]).arg(root.join("wit"));
+        command.args(["--quiet", "--world", WORLD, "--wit-path"]).arg(root.join("wit"));
         command
     };
 

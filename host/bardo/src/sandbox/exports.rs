@@ -1,9 +1,10 @@
-//! Finds what a component exports in vain, as one built for a later contract may.
+//! Finds the handlers that a gamemode has in vain, as one written for a later contract may.
 
-use bardo_core::decode::brief;
+use bardo_core::{decode::brief, mods::Handler};
 use wasmtime::component::{Component, ComponentExportIndex, types::ComponentItem};
 
-use super::WIT_VERSION;
+use super::{WIT_VERSION, generated::handlers::home_of};
+use crate::package::Sources;
 
 /// componentize-py leaves this behind, having called it to make its snapshot.
 const BUILD_HOOK: &str = "exports#init";
@@ -41,6 +42,26 @@ pub(super) fn never_called(
         warnings.push(format!("has {more} more exports that this host never calls"));
     }
     warnings
+}
+
+/// A warning for each handler of a later level that a script seems to define. It is no line in the
+/// mod's log, which would make an earlier release's recording differ.
+pub(super) fn above_level(sources: &Sources, level: u16) -> Vec<String> {
+    let warning = |&handler: &Handler| {
+        // Scripts have their own use for that name, and its `subscribes` is checked anyway.
+        let (_, needed) =
+            home_of(handler).filter(|it| it.1 > level && handler != Handler::Message)?;
+        let name = handler.as_str().replace('-', "_");
+        let start = format!("function {name}(");
+        let mut lines = sources.files.values().flat_map(|text| text.split(|&byte| byte == b'\n'));
+        lines.any(|line| line.starts_with(start.as_bytes())).then(|| {
+            format!(
+                "defines `{name}`, which is a handler only under `api = \"1.{needed}\"`; add that \
+                 to gamemode.toml, or after `--!` on a loose script's first line"
+            )
+        })
+    };
+    Handler::ALL.iter().filter_map(warning).collect()
 }
 
 fn holds_code(item: &ComponentItem) -> bool {

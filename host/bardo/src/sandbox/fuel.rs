@@ -1,8 +1,6 @@
 //! The fuel that a call gets on top of its own, for two kinds of work that a mod does not choose:
 //! reading a large input, and collecting a large heap.
 
-use crate::{Json, Stack};
-
 /// An input this small is read with a call's own fuel.
 const SMALL_INPUT_BYTES: usize = 1 << 10;
 /// By default that is 2,400 fuel a byte. The slowest SDKs read the densest JSON for 1,500.
@@ -11,7 +9,6 @@ const INPUT_BYTES_PER_CALL: u64 = 8 << 10;
 const MOST_CALLS_FOR_INPUT: u64 = 200;
 /// JavaScript and C read `1.7e308` with long arithmetic, for 300,000 fuel.
 const BYTES_PER_EXPONENT: usize = 160;
-const BYTES_PER_STACK: usize = 32;
 /// Lua collects its densest heap for 4 a byte, and starts over if memory runs out meanwhile.
 const SAVED_PER_HEAP_BYTE: u64 = 8;
 
@@ -83,10 +80,8 @@ impl Extra {
     }
 }
 
-/// How much reading there is in JSON from the game, in bytes. What a mod writes for itself goes by
-/// its length alone, or the mod could earn more by choosing its numbers.
-pub(super) fn weight(data: Option<&Json>) -> usize {
-    let text = data.map_or("", Json::as_str);
+/// How much reading there is in JSON, in bytes.
+pub(super) fn weight(text: &str) -> usize {
     // Canonical JSON gives every exponent a sign.
     let is_exponent = |&(at, _): &(usize, &str)| {
         matches!(
@@ -95,8 +90,4 @@ pub(super) fn weight(data: Option<&Json>) -> usize {
         )
     };
     text.len() + BYTES_PER_EXPONENT * text.match_indices('e').filter(is_exponent).count()
-}
-
-pub(super) fn weight_of_stacks<'a>(stacks: impl Iterator<Item = &'a Stack>) -> usize {
-    stacks.map(|stack| BYTES_PER_STACK + stack.item.len() + weight(stack.data.as_ref())).sum()
 }

@@ -10,25 +10,26 @@ use bardo_core::{
 use rand_pcg::{Pcg64Mcg, rand_core::SeedableRng};
 use wasmtime::{
     Result, Store,
-    component::{__internal::InstanceType, ComponentType, Lower, TypedFunc, types::ComponentFunc},
+    component::{self, ComponentNamedList, ComponentType, Lift, Lower, TypedFunc},
 };
 
 use super::{
+    charges::grant,
+    convert::ToWire,
     engine::TICK_MS,
+    exports::above_level,
     fault,
-    fuel::{Extra, weight, weight_of_stacks},
-    host::{Host, grant},
+    fuel::{Extra, weight},
+    generated::{
+        handlers::{Functions, home_of},
+        wit::types::{Life, Vec3},
+    },
+    host::Host,
     link::Code,
     memory::MemoryCap,
     trace::{Trace, Tracer},
-    wit::{
-        grave_events::Grave,
-        items::Stack,
-        player_events::{self, SpawnCause},
-        types::{Life, Spawn, Vec3},
-    },
 };
-use crate::{Json, package::Sources};
+use crate::package::Sources;
 
 const MAX_HANDLES: usize = 1024;
 /// The most that one host call may copy out of the guest, unless `value_bytes` needs more.
@@ -38,12 +39,21 @@ const MAX_HOST_CALL_BYTES: usize = 1 << 20;
 pub(crate) struct WasmProgram {
     pub code: Arc<Code>,
     pub sources: Arc<Sources>,
+    /// The level of the API that it has asked for.
+    pub level: u16,
     pub tracer: Option<Tracer>,
+}
+
+impl WasmProgram {
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.code.warnings.iter().cloned().chain(above_level(&self.sources, self.level))
+    }
 }
 
 impl Program for WasmProgram {
     fn handles(&self, handler: Handler) -> bool {
         self.code.handlers[handler as usize].is_some()
+            && home_of(handler).is_some_and(|(_, level)| level <= self.level)
     }
 
     fn instance(&self, limits: &ModLimits) -> Box<dyn Guest> {
@@ -51,6 +61,8 @@ impl Program for WasmProgram {
             state: State::spare(),
             memory: MemoryCap::new(limits.memory_bytes),
             extra: Extra::new(limits.fuel),
+            level: self.level,
+            lacks: 0,
             sources: self.sources.clone(),
             script_position: String::new(),
             random: Pcg64Mcg::new(0),
@@ -68,7 +80,7 @@ impl Program for WasmProgram {
 /// The contract's `death`, borrowing its text: this is the hot path.
 #[derive(ComponentType, Lower)]
 #[component(record)]
-struct Death<'a> {
+pub(super) struct Death<'a> {
     victim: Life,
     killer: Option<Life>,
     weapon: &'a str,
@@ -80,50 +92,16 @@ struct Death<'a> {
     at_ms: u64,
 }
 
-/// States each handler's signature once, for both checking and calling it.
-macro_rules! handlers {
-    ($($case:ident $field:ident: $arguments:ty => $results:ty;)*) => {
-        #[derive(Default)]
-        struct Functions {
-            $($field: Option<TypedFunc<$arguments, $results>>,)*
-        }
+pub(super) type Str = &'static str;
+pub(super) type Function<Arguments, Results> = Option<TypedFunc<Arguments, Results>>;
 
-        impl Functions {
-            fn instantiate(code: &Code, store: &mut Store<Host>) -> Result<Self> {
-                let instance = code.pre.instantiate(&mut *store)?;
-                Ok(Self {$(
-                    $field: code.handlers[Handler::$case as usize]
-                        .map(|index| instance.get_typed_func(&mut *store, index))
-                        .transpose()?,
-                )*})
-            }
-        }
-
-        pub(super) fn check_signature(
-            handler: Handler,
-            function: &ComponentFunc,
-            types: &InstanceType,
-        ) -> Result<()> {
-            match handler {
-                $(Handler::$case => function.typecheck::<$arguments, $results>(types),)*
-                _ => Ok(()),
-            }
-        }
-    };
-}
-
-type Str = &'static str;
-
-handlers! {
-    Start start: (Str,) => ();
-    Death death: (Death<'static>,) => ();
-    Join join: (Life, bool) => (player_events::JoinChoice,);
-    Leave leave: (Life,) => ();
-    Spawn spawn: (Life, Spawn, SpawnCause) => ();
-    Timer timer: (Str, Option<Str>) => ();
-    Game game: (Str, Option<Life>, Option<Str>) => ();
-    GraveLooted looted: (Grave, Life, Vec<Stack>) => ();
-    GraveExpired expired: (Grave,) => ();
+pub(super) fn find<Arguments: ComponentNamedList + Lower, Results: ComponentNamedList + Lift>(
+    code: &Code,
+    instance: &component::Instance,
+    store: &mut Store<Host>,
+    handler: Handler,
+) -> Result<Function<Arguments, Results>> {
+    code.handlers[handler as usize].map(|at| instance.get_typed_func(store, at)).transpose()
 }
 
 struct Instance {
@@ -168,7 +146,8 @@ impl Guest for Instance {
             result.map_err(|error| fault::explain(&error, fuel, &self.limits, host).into());
         host.memory.refused = false;
         host.script_position.clear();
-        Outcome { fuel_used, memory_bytes: host.memory.used, result }
+        let lacks = mem::take(&mut host.lacks);
+        Outcome { fuel_used, memory_bytes: host.memory.used, lacks, result }
     }
 }
 
@@ -180,24 +159,19 @@ impl Instance {
         let timeout_ms = store.data().state.call_timeout_ms();
         // The first tick may come at once.
         store.set_epoch_deadline(u64::from(timeout_ms.div_ceil(TICK_MS)) + 1);
-        macro_rules! call {
-            ($function:ident($($argument:expr),*)) => {
-                functions.$function.map(|f| f.call(&mut *store, ($($argument,)*))).transpose()?
-            };
-        }
-        fn text(data: &Option<Json>) -> Option<&str> {
-            data.as_ref().map(Json::as_str)
-        }
         match event {
-            ModEvent::Death(death) => call!(death(Death {
-                victim: death.victim.into(),
-                killer: death.killer.map(Into::into),
-                weapon: &death.weapon,
-                body_part: &death.body_part,
-                position: death.position.into(),
-                interior: death.interior,
-                at_ms: death.at,
-            })),
+            ModEvent::Death(death) => {
+                let death = Death {
+                    victim: death.victim.to_wire(),
+                    killer: death.killer.to_wire(),
+                    weapon: &death.weapon,
+                    body_part: &death.body_part,
+                    position: death.position.to_wire(),
+                    interior: death.interior,
+                    at_ms: death.at,
+                };
+                functions.player_death.map(|it| it.call(store, (death,))).transpose()?;
+            }
             ModEvent::Start { settings, seed } => {
                 let value_bytes = store.data().state.config().limits.value_bytes as usize;
                 store.set_hostcall_fuel(MAX_HOST_CALL_BYTES.max(value_bytes.saturating_mul(2)));
@@ -206,39 +180,11 @@ impl Instance {
                 // Start functions are guest code too, so this is inside the call's limits.
                 *functions = Functions::instantiate(&self.code, store)?;
                 store.data_mut().extra.initial_memory = store.data().memory.used;
-                grant(&mut *store, Extra::for_event, weight(Some(settings)))?;
-                call!(start(settings.as_str()))
+                grant(&mut *store, Extra::for_event, weight(settings.as_str()))?;
+                functions.start.map(|it| it.call(store, (settings.as_str(),))).transpose()?;
             }
-            ModEvent::Join { player, returning } => {
-                let choice = call!(join((*player).into(), *returning));
-                return Ok(choice.map(|(choice,)| choice.into()).unwrap_or_default());
-            }
-            ModEvent::Leave { player } => call!(leave((*player).into())),
-            ModEvent::Spawn { player, point, cause } => {
-                if let Some(data) = text(&point.data) {
-                    grant(&mut *store, Extra::for_event, data.len())?;
-                }
-                call!(spawn((*player).into(), point.into(), (*cause).into()))
-            }
-            ModEvent::Timer { name, data } => {
-                grant(&mut *store, Extra::for_event, text(data).map_or(0, str::len))?;
-                call!(timer(name.as_str(), text(data)))
-            }
-            ModEvent::Game { name, player, data } => {
-                grant(&mut *store, Extra::for_event, weight(data.as_ref()))?;
-                call!(game(name.as_str(), player.map(Into::into), text(data)))
-            }
-            ModEvent::GraveLooted { grave, looter, taken } => {
-                grant(&mut *store, Extra::for_event, weight_of_stacks(taken.iter()))?;
-                call!(looted(
-                    grave.into(),
-                    (*looter).into(),
-                    taken.iter().map(Into::into).collect()
-                ))
-            }
-            ModEvent::GraveExpired { grave } => call!(expired(grave.into())),
-            _ => None,
-        };
+            _ => return functions.raise(store, event),
+        }
         Ok(JoinChoice::Usual)
     }
 }

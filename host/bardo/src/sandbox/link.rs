@@ -7,7 +7,14 @@ use wasmtime::component::{
 };
 
 use super::{
-    WIT_VERSION, exports::never_called, host::Host, imports, instance::check_signature, wasi,
+    WIT_VERSION,
+    exports::never_called,
+    generated::{
+        handlers::{check_signature, home_of},
+        imports,
+    },
+    host::Host,
+    wasi,
 };
 
 const PACKAGE: &str = "bardo:gamemode/";
@@ -21,18 +28,6 @@ pub(crate) struct Code {
     pub(super) pre: InstancePre<Host>,
     /// In the order of [`Handler::ALL`].
     pub(super) handlers: Vec<Option<ComponentExportIndex>>,
-}
-
-fn interface_of(handler: Handler) -> &'static str {
-    match handler {
-        Handler::Start => "start-events",
-        Handler::Death => "death-events",
-        Handler::Timer => "timer-events",
-        Handler::Game => "game-events",
-        Handler::GraveLooted | Handler::GraveExpired => "grave-events",
-        Handler::Join | Handler::Leave | Handler::Spawn => "player-events",
-        _ => "",
-    }
 }
 
 /// The interface's own name, if `name` is in a version of the contract that this host can serve.
@@ -116,8 +111,9 @@ fn find_handler(
     exports: &[String],
     handler: Handler,
 ) -> Result<Option<ComponentExportIndex>, String> {
+    let Some((home, _)) = home_of(handler) else { return Ok(None) };
     for name in exports {
-        if contract_interface(name)? != Some(interface_of(handler)) {
+        if contract_interface(name)? != Some(home) {
             continue;
         }
         let component = pre.component();

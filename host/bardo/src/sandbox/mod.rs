@@ -1,15 +1,17 @@
 //! Runs untrusted components on wasmtime. Nothing outside this folder names a wasmtime type.
 
 mod cache;
+mod charges;
 mod child;
 mod convert;
 mod engine;
 mod exports;
 mod fault;
 mod fuel;
+mod generated;
 mod host;
-mod imports;
 mod instance;
+mod internal;
 mod link;
 mod memory;
 mod trace;
@@ -25,23 +27,14 @@ use std::{
 
 use cache::Cache;
 use child::Compiler;
+pub use generated::WIT_VERSION;
 pub(crate) use instance::WasmProgram;
 use link::Code;
 #[cfg(feature = "hooks")]
 pub use trace::Trace;
 use wasmtime::component::Component;
 
-use crate::{Error, Gamemode, Package, package::sha256_hex};
-
-/// The version of `bardo:gamemode` that this host implements.
-pub const WIT_VERSION: &str = "1.0.0";
-
-/// Types generated from the contract. Functions are linked one by one, in order to charge fuel.
-mod wit {
-    wasmtime::component::bindgen!({ path: "wit", world: "interpreter" });
-    pub use self::bardo::gamemode::*;
-    pub use exports::bardo::gamemode::{grave_events, player_events};
-}
+use crate::{Api, Error, Gamemode, Package, package::sha256_hex};
 
 /// Compiles gamemodes. Make one and clone it: gamemodes with the same code share it.
 #[derive(Clone)]
@@ -108,10 +101,11 @@ impl Runtime {
     pub fn compile(&self, package: &Package) -> Result<Gamemode, Error> {
         package.header_note.clone()?;
         let code = self.code(&package.code).map_err(|why| Error::gamemode(&package.name, why))?;
-        Ok(Gamemode::new(
-            package,
-            WasmProgram { code, sources: package.sources.clone(), tracer: None },
-        ))
+        // A bare component has only its imports and exports to say what it was written for.
+        let is_bare = package.manifest().is_none() && package.sources.files.is_empty();
+        let level = if is_bare { Api::LATEST } else { package.api() }.minor();
+        let sources = package.sources.clone();
+        Ok(Gamemode::new(package, WasmProgram { code, sources, level, tracer: None }))
     }
 
     /// The child's side of [`RuntimeBuilder::compile_in_child`]: from standard input to standard

@@ -14,8 +14,9 @@ use wasmtime::{
 };
 
 use super::{
+    charges::{charge, charge_bytes, cost},
     fault::stop,
-    host::{Cx, Host, charge, charge_bytes, cost},
+    host::{Cx, Host},
 };
 use crate::{FaultReason, Level};
 

@@ -154,7 +154,7 @@ impl Engine {
                 for (level, line) in (next_seq..).map_while(|seq| self.planned_logs.remove(&seq)) {
                     self.state.api().log(level, &line);
                 }
-                Outcome { fuel_used: fuel, memory_bytes: 0, result: Err(fault.into()) }
+                Outcome { fuel_used: fuel, memory_bytes: 0, lacks: 0, result: Err(fault.into()) }
             }
             None => instance.call(&mut self.state, event, fuel),
         };
@@ -179,6 +179,10 @@ impl Engine {
         slot.shares[turn.lane as usize].pay(now, cost);
         if let Some((began, _)) = paced {
             self.pace(index, turn, began);
+        }
+        if outcome.lacks != 0 && result.is_ok() {
+            self.slots[index].forget(outcome.lacks);
+            self.list_heard();
         }
         result
     }

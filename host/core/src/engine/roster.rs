@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Engine, deliver::Turn, slot::Slot};
 use crate::{
     decode,
-    mods::{Fault, ModSetup, check_relations},
+    mods::{Fault, Handler, ModSetup, check_relations},
     protocol::{Code, Refusal, Step, Text, refuse},
     state::Row,
 };
@@ -164,6 +164,13 @@ impl Engine {
 
     fn write_roster(&mut self) {
         self.state.write(Row::Roster(self.slots.iter().map(|slot| slot.setup.clone()).collect()));
+        self.list_heard();
+    }
+
+    /// The roster knows what mods export, but only their slots know which of that is empty.
+    pub(super) fn list_heard(&mut self) {
+        let is_heard = |at: usize| self.slots.iter().any(|slot| slot.handles(Handler::ALL[at]));
+        self.state.tables.heard = std::array::from_fn(is_heard);
     }
 
     fn offered(&self, name: &Text) -> Result<Arc<ModSetup>, Refusal> {

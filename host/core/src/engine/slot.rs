@@ -80,6 +80,13 @@ impl Slot {
         self.handles[handler as usize]
     }
 
+    /// Stops raising these handlers, given as bits.
+    pub fn forget(&mut self, handlers: u32) {
+        for (at, handles) in self.handles.iter_mut().enumerate() {
+            *handles &= handlers & (1 << at) == 0;
+        }
+    }
+
     #[inline]
     pub fn hears(&self, handler: Handler) -> bool {
         self.handles(handler) && !self.standing.is_disabled

@@ -29,7 +29,7 @@ impl Guest for PanicsOnKnives {
             state.api().set_respawn(death.victim, Some(1), None).unwrap();
             assert!(death.weapon != "knife");
         }
-        Outcome { fuel_used: 0, memory_bytes: 0, result: Ok(JoinChoice::Usual) }
+        Outcome { fuel_used: 0, memory_bytes: 0, lacks: 0, result: Ok(JoinChoice::Usual) }
     }
 }
 

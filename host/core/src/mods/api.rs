@@ -2,10 +2,11 @@
 
 use super::{Call, Deed, JoinChoice, ModEvent, Point};
 use crate::{
-    config::{Config, Permission},
+    config::{Permission, SpawnPoint},
     decode::brief,
     protocol::{
-        Audience, Code, EventKind, Json, Level, Refusal, Spawn, Text, refuse, written_bytes,
+        Audience, Code, EventKind, Json, Level, PlayerState, Refusal, Spawn, Text, refuse,
+        written_bytes,
     },
     state::{Decision, Life, Phase, Player, PlayerId, State},
 };
@@ -27,6 +28,13 @@ pub enum To {
     All,
     Player(PlayerId),
     Server,
+}
+
+/// A player, as a mod reads them.
+pub struct PlayerView<'a> {
+    pub life: Life,
+    pub state: PlayerState,
+    pub player: &'a Player,
 }
 
 impl Call {
@@ -215,8 +223,19 @@ impl Api<'_> {
         state.tables.online.iter().map(|&id| state.life(id)).collect()
     }
 
-    pub fn player(&mut self, id: PlayerId) -> Result<&Player, Refusal> {
+    pub(super) fn player(&mut self, id: PlayerId) -> Result<&Player, Refusal> {
         self.reader("players.get", Permission::Players)?.player(id)
+    }
+
+    pub fn view_player(&mut self, id: PlayerId) -> Result<PlayerView<'_>, Refusal> {
+        let now = self.state.now();
+        let player = self.player(id)?;
+        let life = Life { player: id, number: player.life };
+        Ok(PlayerView { life, state: player.state(now), player })
+    }
+
+    pub fn in_duel(&mut self, id: PlayerId) -> Result<bool, Refusal> {
+        self.player(id).map(|player| player.duel)
     }
 
     pub fn find_player(&mut self, key: &str) -> Result<Life, Refusal> {
@@ -259,8 +278,12 @@ impl Api<'_> {
         })
     }
 
-    pub fn config(&self) -> &Config {
-        &self.state.config
+    pub fn now_ms(&self) -> u64 {
+        self.state.now()
+    }
+
+    pub fn spawn_points(&self) -> &[SpawnPoint] {
+        &self.state.config.spawns
     }
 
     /// A number in [0, 1) from the mod's own stream.

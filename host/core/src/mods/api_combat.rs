@@ -13,10 +13,10 @@ impl Api<'_> {
         &mut self,
         victim: Life,
         killer: Option<Life>,
-        weapon: &str,
+        weapon: Option<&str>,
     ) -> Result<(), Refusal> {
         self.guarded("kill", Permission::Kill, |state, by| {
-            let weapon = crate::decode::brief(weapon, 256).into();
+            let weapon = crate::decode::brief(weapon.unwrap_or("unknown"), 256).into();
             state.doom(Kill { by: by.clone(), victim, killer, weapon })?;
             state.count_life(by, victim.player)
         })

@@ -2,9 +2,9 @@
 
 use super::{Api, Looters, Loss};
 use crate::{
-    config::Permission,
+    config::{Permission, ZoneKind},
     protocol::{Audience, Code, EventKind, Refusal, Stack, Stacks, Text, Vec3, refuse},
-    state::{Belongings, Life, PlayerId, State},
+    state::{Life, PlayerId, State},
 };
 
 const MAX_STACKS_PER_CALL: usize = 1024;
@@ -56,19 +56,37 @@ impl State {
         if raw.len() > MAX_STACKS_PER_CALL {
             return refuse!(OverLimit, "name at most {MAX_STACKS_PER_CALL} stacks at once");
         }
-        let check = |RawStack { item, quantity, data }: RawStack| {
-            let stack = Stack::new(item, quantity)
-                .with_data(self.parse_data(data.as_deref(), Code::InvalidItem)?);
+        let check = |raw| {
+            let stack = self.parse_stack(raw)?;
             self.check_stack(&stack).map(|()| stack)
         };
         raw.into_iter().map(check).collect()
     }
+
+    fn parse_stack(&self, RawStack { item, quantity, data }: RawStack) -> Result<Stack, Refusal> {
+        let data = self.parse_data(data.as_deref(), Code::InvalidItem)?;
+        Ok(Stack::new(item, quantity).with_data(data))
+    }
 }
 
 impl Api<'_> {
-    pub fn belongings(&mut self, id: PlayerId) -> Result<Belongings, Refusal> {
+    /// Each stack, after its equipment slot.
+    pub fn carried(&mut self, id: PlayerId) -> Result<Vec<(Option<Text>, Stack)>, Refusal> {
         let state = self.reader("carried", Permission::Players)?;
-        state.player(id).map(|_| state.belongings(id))
+        let belongings = state.player(id).map(|_| state.belongings(id))?;
+        Ok(belongings.carried().map(|(slot, stack)| (slot.cloned(), stack.clone())).collect())
+    }
+
+    pub fn item_value(&self, item: &str) -> u64 {
+        self.state.config.item(item).value
+    }
+
+    pub fn zone_at(&self, position: Vec3) -> ZoneKind {
+        self.state.config.zone_at(position)
+    }
+
+    pub fn is_skulled(&mut self, id: PlayerId) -> Result<bool, Refusal> {
+        self.player(id).map(|player| player.skulled)
     }
 
     pub fn set_skulled(&mut self, id: PlayerId, skulled: bool) -> Result<(), Refusal> {
@@ -89,15 +107,15 @@ impl Api<'_> {
         })
     }
 
-    pub fn give(&mut self, id: PlayerId, stack: Stack, data: Option<&str>) -> Result<(), Refusal> {
+    pub fn give(&mut self, id: PlayerId, stack: RawStack) -> Result<(), Refusal> {
         self.guarded("give", Permission::GiveItems, |state, _| {
-            state.give(id, stack.with_data(state.parse_data(data, Code::InvalidItem)?)).map(drop)
+            state.give(id, state.parse_stack(stack)?).map(drop)
         })
     }
 
-    pub fn take(&mut self, id: PlayerId, stack: Stack, data: Option<&str>) -> Result<(), Refusal> {
+    pub fn take(&mut self, id: PlayerId, stack: RawStack) -> Result<(), Refusal> {
         self.guarded("take", Permission::TakeItems, |state, _| {
-            state.take(id, stack.with_data(state.parse_data(data, Code::InvalidItem)?)).map(drop)
+            state.take(id, state.parse_stack(stack)?).map(drop)
         })
     }
 
@@ -113,8 +131,8 @@ impl Api<'_> {
         })
     }
 
-    pub fn drop_pile(&mut self, pile: NewPile, stacks: Vec<RawStack>) -> Result<Text, Refusal> {
-        self.guarded("drop", Permission::GiveItems, |state, by| {
+    pub fn drop_pile(&mut self, stacks: Vec<RawStack>, pile: NewPile) -> Result<Text, Refusal> {
+        self.guarded("drop-pile", Permission::GiveItems, |state, by| {
             state.drop_pile(&by, &pile, &state.checked_stacks(stacks)?)
         })
     }

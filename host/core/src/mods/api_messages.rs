@@ -91,9 +91,9 @@ impl Api<'_> {
     /// One event for each member, so that a game needs no notion of teams to keep the secret.
     pub fn emit_to_team(
         &mut self,
+        team: &str,
         name: &str,
         data: Option<&str>,
-        team: &str,
     ) -> Result<(), Refusal> {
         self.guarded("emit-to-team", Permission::Emit, |state, by| {
             let online = state.tables.online.iter().filter_map(|&id| state.tables.players.get(id));

@@ -77,8 +77,8 @@ pub enum ModEvent {
     },
     TeamChanged {
         player: Life,
-        old: Option<Text>,
-        new: Option<Text>,
+        old_team: Option<Text>,
+        new_team: Option<Text>,
     },
     Message {
         sender: Text,

@@ -11,7 +11,7 @@ mod terms;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub use api::{Api, To};
+pub use api::{Api, PlayerView, To};
 pub use api_items::{GraveView, NewPile, Place, RawStack};
 pub use event::{DeathEvent, GraveEvent, Handler, JoinChoice, Lane, ModEvent, Waiting};
 pub(crate) use event::{Kill, Queued, Task};
@@ -52,7 +52,9 @@ pub struct ModSetup {
 pub struct Outcome {
     pub fuel_used: u64,
     pub memory_bytes: u64,
-    /// Only `player-join` has a choice to make.
+    /// The handlers that the guest has said are empty, as bits by [`Handler`].
+    pub lacks: u32,
+    /// Only `player-join` and `choose-spawn` have a choice to make.
     pub result: Result<JoinChoice, Box<Fault>>,
 }
 

@@ -126,14 +126,14 @@ impl State {
     /// An empty name is no team. Returns whether that is a change, which the other mods then hear.
     pub(crate) fn move_to_team(&mut self, id: PlayerId, team: &Text) -> Result<bool, Refusal> {
         check_name("team", team)?;
-        let (old, new) = (self.player(id)?.team.clone(), non_empty(team.clone()));
-        if old == new {
+        let (old_team, new_team) = (self.player(id)?.team.clone(), non_empty(team.clone()));
+        if old_team == new_team {
             return Ok(false);
         }
-        self.edit_player(id, |player| player.team = new.clone());
+        self.edit_player(id, |player| player.team = new_team.clone());
         // A change of team was never refused for this, so it stands, unheard.
         if let Err(refusal) =
-            self.tell_others(ModEvent::TeamChanged { player: self.life(id)?, old, new })
+            self.tell_others(ModEvent::TeamChanged { player: self.life(id)?, old_team, new_team })
         {
             self.api().log(Level::Warn, &format!("no mod hears this change of team: {refusal}"));
         }
