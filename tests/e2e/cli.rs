@@ -140,7 +140,7 @@ fn a_bad_config_names_the_file_the_line_the_key_and_the_mend() {
 #[test]
 fn check_says_whether_a_mod_would_load_and_why_not() {
     let check = |script| run_with(&[("m.lua", script)], &["check", "m.lua"]);
-    check(FOUR_LINES).expect(0, &["death-events@1.0.0", "would load"]);
+    check(FOUR_LINES).expect(0, &["death-events@1.1.0", "would load"]);
     check("local function player_death() end").expect(0, &["no handler", "without `local`"]);
     check("function player_death(\n\n").expect(1, &["would refuse", "m.lua:3:"]);
     run(&["check", "sample-gamemodes/rpg"]).expect(1, &["--allow", "allow = ["]);

@@ -4,8 +4,8 @@
 
 mod authoring;
 mod conformance;
-mod copies;
 mod docs;
+mod engine;
 mod lua;
 mod mistakes;
 mod samples;

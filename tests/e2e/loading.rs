@@ -46,20 +46,20 @@ fn the_rest_are_refused_with_the_item_both_versions_and_the_mend() {
     for (bytes, words) in [
         (
             built_against("1.4.0", ("hold-respawn:", "freeze:"), "freeze"),
-            &["freeze", "@1.4.0", "@1.0.0", "build"][..],
+            &["freeze", "@1.4.0", "@1.1.0", "build"][..],
         ),
-        (built_against("2.0.0", ("", ""), "hold-respawn"), &["@2.0.0", "@1.0.0", "major", "build"]),
+        (built_against("2.0.0", ("", ""), "hold-respawn"), &["@2.0.0", "@1.1.0", "major", "build"]),
         (
-            built_against("1.1.0", ("in-duel,\n", "in-duel, asleep,\n"), "hold-respawn"),
-            &["hold-respawn", "@1.1.0", "@1.0.0"],
+            built_against("1.2.0", ("in-duel,\n", "in-duel, asleep,\n"), "hold-respawn"),
+            &["hold-respawn", "@1.2.0", "@1.1.0"],
         ),
         (
-            built_against("1.1.0", ("at-ms: u64", "at-ms: s64"), "hold-respawn"),
-            &["player-death", "at-ms", "@1.1.0", "@1.0.0"],
+            built_against("1.2.0", ("at-ms: u64", "at-ms: s64"), "hold-respawn"),
+            &["player-death", "at-ms", "@1.2.0", "@1.1.0"],
         ),
         (
             wat::parse_str("(component)").unwrap(),
-            &["does not export", "death-events@1.0.0", "minimal"],
+            &["does not export", "death-events@1.1.0", "minimal"],
         ),
         (wat::parse_str(foreign).unwrap(), &["acme:db/query", "may import only"]),
         (wat::parse_str("(module)").unwrap(), &["core wasm module", "wasm32-wasip2"]),

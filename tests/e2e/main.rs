@@ -18,6 +18,7 @@ mod layout;
 mod life_cycle;
 mod loading;
 mod luanti;
+mod mod_calls;
 mod operators;
 mod orders;
 mod orders_played;

@@ -36,13 +36,14 @@ pub fn compile(name: &str, component: &[u8]) -> Result<Gamemode, Error> {
     runtime().compile(&Package::from_component(name, component)?)
 }
 
-/// The contract's text, as one file.
+/// The text of contract 1.0.0, as one file.
 pub fn contract() -> String {
-    let mut paths: Vec<_> = repo("tests/released/0.1.0/wit")
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .collect();
+    contract_in("tests/released/0.1.0/wit")
+}
+
+pub fn contract_in(folder: &str) -> String {
+    let paths = repo(folder).read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let mut paths: Vec<_> = paths.filter(|path| path.extension().unwrap() == "wit").collect();
     // The file that names the package goes first.
     paths.sort_by_key(|path| (!path.ends_with("gamemode.wit"), path.clone()));
     paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()

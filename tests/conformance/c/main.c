@@ -121,6 +121,10 @@ static void player_death(const bardo_death *death) {
   bardo_life victim = death->victim;
   NOTE("death", life(victim), death->killer ? life(*death->killer) : "null", text(death->weapon),
        text(death->body_part), vec3(death->position), whole(death->interior), whole(death->at_ms));
+  if (is(death->weapon, "void")) {
+    NOTE("eliminate", code(bardo_eliminate(victim)));
+    return;
+  }
   note_victim(victim, death->position);
   bardo_loss loss = loss_for(death);
   const char *first = code(bardo_set_item_loss(victim, &loss));
@@ -223,6 +227,63 @@ static void use_command(const char *event, const char *json) {
        bardo_json_quote(bardo_command_arg(&command, 1)));
 }
 
+static void use_messages(bardo_life player) {
+  const char *team = code(bardo_set_secret_team(player.player, "spy"));
+  const char *whisper = code(bardo_emit_to_team("spy", "whisper", "{\"n\":1}"));
+  const char *full = code(bardo_publish("ping", &player, "{\"n\":\"é\"}"));
+  uint32_t version = 0;
+  bardo_storage_version(&version);
+  NOTE("talk", team, whisper, full, code(bardo_publish("ping", NULL, NULL)), whole(version));
+}
+
+static const char *move_gems(bardo_holder from, bardo_holder to, uint32_t quantity,
+                             const char **pile) {
+  bardo_stack gems = {"gem", quantity, "{\"cut\":2}"};
+  return code(bardo_items_transfer(&from, &to, &gems, 1, pile));
+}
+
+static void note_graves(uint64_t id) {
+  const bardo_grave_info *it = NULL;
+  size_t count = 0;
+  for (bardo_items_graves(NULL, NULL, &it, &count); count > 0; count--, it++) {
+    NOTE("grave", text(it->id), flag(it->pile), it->owner ? life(*it->owner) : "null",
+         vec3(it->position), whole(it->interior), whole(*it->expires_at_ms), flag(it->pending),
+         text(it->contents->item), whole(it->contents->quantity), data(it->contents->data));
+  }
+  size_t later = 0;
+  bardo_items_graves(&id, NULL, &it, &count);
+  bardo_items_graves(NULL, "gravestone_1", &it, &later);
+  NOTE("pages", whole(count), whole(later));
+}
+
+static void use_holders(uint64_t id) {
+  bardo_holder own = {.player = id};
+  bardo_holder hand = {.player = id, .slot = "hand"};
+  bardo_new_pile near = {
+      .position = {1, 0, 1}, .lifetime_ms = 5000, .looters = BARDO_LOOTERS_EVERYONE};
+  bardo_new_pile far = {{2, 0, 2}, 4, 9000, BARDO_LOOTERS_ONLY, 1, &id};
+  const char *pile = NULL;
+  const char *other = NULL;
+  const char *held = move_gems(own, hand, 1, &other);
+  move_gems(hand, (bardo_holder){.pile = &near}, 1, &pile);
+  const char *greedy = move_gems((bardo_holder){.grave = pile}, own, 2, &other);
+  const char *lost = move_gems(own, (bardo_holder){.grave = "x"}, 1, &other);
+  bardo_items_drop_pile(&(bardo_stack){"bread", 2, NULL}, 1, &far, &other);
+  NOTE("move", held, text(pile), greedy, lost, text(other));
+  note_graves(id);
+}
+
+static void use_combat(bardo_life victim) {
+  const bardo_attacker *all = NULL;
+  size_t count = 0;
+  bardo_attackers(victim, &all, &count);
+  for (const bardo_attacker *it = all; it < all + count; it++) {
+    NOTE("attacker", life(it->life), real(it->damage), text(it->weapon), whole(it->last_at_ms));
+  }
+  const char *first = code(bardo_kill(victim, &all->life, "void"));
+  NOTE("kill", first, code(bardo_kill(victim, NULL, NULL)));
+}
+
 static void game_event(const char *name, const bardo_life *player, const char *json) {
   if (is(name, "storage") && player) {
     use_storage(*player);
@@ -231,6 +292,16 @@ static void game_event(const char *name, const bardo_life *player, const char *j
   } else if (is(name, "revive") && player) {
     const char *first = code(bardo_spawn_now(*player, &POINT));
     NOTE("revive", first, code(bardo_spawn_now(*player, NULL)));
+  } else if (is(name, "talk") && player) {
+    use_messages(*player);
+  } else if (is(name, "move") && player) {
+    use_holders(player->player);
+  } else if (is(name, "combat") && player) {
+    use_combat(*player);
+  } else if (is(name, "release")) {
+    NOTE("release", code(bardo_release_all()));
+  } else if (is(name, "charge") && player) {
+    NOTE("charge", code(bardo_take(player->player, (bardo_stack){"coins", 5, NULL})));
   } else if (is(name, "world")) {
     use_world();
   } else if (player && is(name, "show")) {
@@ -258,6 +329,38 @@ static void grave_expired(const bardo_grave *grave) {
   NOTE("expired", text(grave->id), flag(grave->pile));
 }
 
+static void death_settled(bardo_life victim, const char *grave) {
+  NOTE("settled", life(victim), text(grave));
+}
+
+static bool choose_spawn(bardo_life victim, const char *wish, bardo_spawn *point) {
+  NOTE("choose", life(victim), data(wish));
+  *point = POINT;
+  return !is(data(wish), "\"anywhere\"");
+}
+
+static void team_changed(bardo_life player, const char *old_team, const char *new_team) {
+  NOTE("team", life(player), text(old_team), text(new_team));
+}
+
+static void message(const char *sender, const char *topic, const bardo_life *player,
+                    const char *json) {
+  NOTE("message", text(sender), text(topic), player ? life(*player) : "null", data(json));
+}
+
+static void pile_looted(const char *pile, bardo_life looter, const bardo_stack *taken,
+                        size_t count) {
+  assert(count == 1);
+  NOTE("pile", text(pile), life(looter), text(taken->item), whole(taken->quantity));
+}
+
+static void pile_expired(const char *pile) { NOTE("gone", text(pile)); }
+
+static void order_short(bardo_life player, const bardo_stack *stacks, size_t count, bool adding) {
+  assert(count == 1);
+  NOTE("short", life(player), text(stacks->item), whole(stacks->quantity), flag(adding));
+}
+
 const bardo_handlers bardo_gamemode = {
     .start = start,
     .player_death = player_death,
@@ -268,4 +371,11 @@ const bardo_handlers bardo_gamemode = {
     .game_event = game_event,
     .grave_looted = grave_looted,
     .grave_expired = grave_expired,
+    .death_settled = death_settled,
+    .choose_spawn = choose_spawn,
+    .team_changed = team_changed,
+    .message = message,
+    .pile_looted = pile_looted,
+    .pile_expired = pile_expired,
+    .order_short = order_short,
 };

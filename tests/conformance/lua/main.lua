@@ -50,6 +50,9 @@ end
 
 function player_death(victim, killer, weapon, body_part, death)
   note("death", victim, killer, weapon, body_part, death.position, death.interior, death.at_ms)
+  if weapon == "void" then
+    return note("eliminate", code(victim:eliminate()))
+  end
   local zone = bardo.items.zone_at(death.position)
   note("victim", victim:killed_by(), victim:in_duel(), victim:is_skulled(), zone)
   for _, held in ipairs(victim:carried()) do
@@ -127,6 +130,61 @@ function events.command(_, data)
   end
 end
 
+function events.talk(life)
+  local team = code(life:set_secret_team("spy"))
+  local whisper = code(bardo.emit_to_team("spy", "whisper", { n = 1 }))
+  local full = code(bardo.publish("ping", life, { n = "é" }))
+  note("talk", team, whisper, full, code(bardo.publish("ping")), bardo.storage.version())
+end
+
+function events.move(life)
+  local items, hand = bardo.items, { player = life, slot = "hand" }
+  local function move(from, to, quantity)
+    local stacks = { { item = "gem", quantity = quantity, data = { cut = 2 } } }
+    return items.transfer({ from = from, to = to, stacks = stacks })
+  end
+  local held = code(move({ player = life }, hand, 1))
+  local near = { position = { x = 1, y = 0, z = 1 }, lifetime_ms = 5000, looters = "everyone" }
+  local pile = move(hand, { pile = near }, 1)
+  local greedy, lost = code(move({ grave = pile }, life, 2)), code(move(life, { grave = "x" }, 1))
+  local far =
+    { position = { x = 2, y = 0, z = 2 }, interior = 4, lifetime_ms = 9000, looters = { life } }
+  note("move", held, pile, greedy, lost, items.drop_pile({ { item = "bread", quantity = 2 } }, far))
+  for _, it in ipairs(items.graves() or {}) do
+    local first = it.contents[1]
+    note(
+      "grave",
+      it.id,
+      it.pile,
+      it.owner,
+      it.position,
+      it.interior,
+      it.expires_at_ms,
+      it.pending,
+      first.item,
+      first.quantity,
+      first.data
+    )
+  end
+  note("pages", #items.graves(life), #items.graves(nil, "gravestone_1"))
+end
+
+function events.combat(life)
+  local attackers = life:attackers()
+  for _, it in ipairs(attackers) do
+    note("attacker", it.life, it.damage, it.weapon, it.last_at_ms)
+  end
+  note("kill", code(life:kill({ killer = attackers[1].life, weapon = "void" })), code(life:kill()))
+end
+
+function events.release()
+  note("release", code(bardo.release_all()))
+end
+
+function events.charge(life)
+  note("charge", code(life:take({ item = "coins", quantity = 5 })))
+end
+
 function events.fail()
   bardo.storage.set("k:lost", true)
   error("on purpose")
@@ -145,4 +203,33 @@ end
 
 function grave_expired(grave)
   note("expired", grave.id, grave.pile)
+end
+
+function death_settled(victim, grave)
+  note("settled", victim, grave)
+end
+
+function choose_spawn(victim, wish)
+  note("choose", victim, wish)
+  return wish ~= "anywhere" and POINT or nil
+end
+
+function team_changed(life, old_team, new_team)
+  note("team", life, old_team, new_team)
+end
+
+function message(sender, topic, life, data)
+  note("message", sender, topic, life, data)
+end
+
+function pile_looted(pile, looter, taken)
+  note("pile", pile, looter, taken[1].item, taken[1].quantity)
+end
+
+function pile_expired(pile)
+  note("gone", pile)
+end
+
+function order_short(life, stacks, adding)
+  note("short", life, stacks[1].item, stacks[1].quantity, adding)
 end

@@ -69,6 +69,9 @@ def choose_loss(death: Death) -> object:
 def player_death(death: Death) -> None:
     victim, place = death.victim, (death.position, death.interior)
     note("death", victim, death.killer, death.weapon, death.body_part, *place, death.at_ms)
+    if death.weapon == "void":
+        note("eliminate", code(victim.eliminate()))
+        return
     zone = items.zone_at(death.position)
     note("victim", victim.killed_by(), victim.in_duel(), victim.is_skulled(), zone)
     for held in victim.carried() or []:
@@ -114,6 +117,36 @@ def use_show(life: Life) -> None:
     note("show", code(show.scoreboard("Kills", rows)), code(show.scoreboard(None, [], life)))
 
 
+def use_messages(life: Life) -> None:
+    team = code(life.set_secret_team("spy"))
+    whisper = code(bardo.emit_to_team("spy", "whisper", {"n": 1}))
+    full = code(bardo.publish("ping", life, {"n": "é"}))
+    note("talk", team, whisper, full, code(bardo.publish("ping")), storage.version())
+
+
+def use_holders(life: Life) -> None:
+    hand, gem = items.Slot(life, "hand"), Stack("gem", 1, {"cut": 2})
+    held = code(items.transfer(life, hand, [gem]))
+    near = items.NewPile((1, 0, 1), lifetime_ms=5000, looters="everyone")
+    pile = str(items.transfer(hand, near, [gem]))
+    greedy = code(items.transfer(pile, life, [Stack("gem", 2, {"cut": 2})]))
+    lost = code(items.transfer(life, "x", [gem]))
+    far = bardo.NewPile((2, 0, 2), interior=4, lifetime_ms=9000, looters=[life])
+    note("move", held, pile, greedy, lost, items.drop_pile([Stack("bread", 2)], far))
+    for it in items.graves() or []:
+        first, place = it.contents[0], (it.position, it.interior)
+        held_there = first.item, first.quantity, first.data
+        note("grave", it.id, it.pile, it.owner, *place, it.expires_at_ms, it.pending, *held_there)
+    note("pages", len(items.graves(life) or []), len(items.graves(after="gravestone_1") or []))
+
+
+def use_combat(life: Life) -> None:
+    attackers = life.attackers() or []
+    for it in attackers:
+        note("attacker", it.life, it.damage, it.weapon, it.last_at_ms)
+    note("kill", code(life.kill(killer=attackers[0].life, weapon="void")), code(life.kill()))
+
+
 def game_event(name: str, life: Life | None, data: Any) -> None:
     match name:
         case "storage" if life:
@@ -135,6 +168,16 @@ def game_event(name: str, life: Life | None, data: Any) -> None:
             if command := commands.read(name, data):
                 first, second, *_ = [*command.args, None, None]
                 note("command", command.name, command.text, first, second)
+        case "talk" if life:
+            use_messages(life)
+        case "move" if life:
+            use_holders(life)
+        case "combat" if life:
+            use_combat(life)
+        case "release":
+            note("release", code(bardo.release_all()))
+        case "charge" if life:
+            note("charge", code(life.take(Stack("coins", 5))))
         case "fail":
             storage.set("k:lost", True)
             raise ValueError("on purpose")
@@ -148,3 +191,32 @@ def grave_looted(grave: Grave, looter: Life, taken: list[Stack]) -> None:
 
 def grave_expired(grave: Grave) -> None:
     note("expired", grave.id, grave.pile)
+
+
+def death_settled(victim: Life, grave: str | None) -> None:
+    note("settled", victim, grave)
+
+
+def choose_spawn(victim: Life, wish: Any) -> Spawn | None:
+    note("choose", victim, wish)
+    return None if wish == "anywhere" else POINT
+
+
+def team_changed(life: Life, old_team: str | None, new_team: str | None) -> None:
+    note("team", life, old_team, new_team)
+
+
+def message(sender: str, topic: str, life: Life | None, data: Any) -> None:
+    note("message", sender, topic, life, data)
+
+
+def pile_looted(pile: str, looter: Life, taken: list[Stack]) -> None:
+    note("pile", pile, looter, taken[0].item, taken[0].quantity)
+
+
+def pile_expired(pile: str) -> None:
+    note("gone", pile)
+
+
+def order_short(life: Life, stacks: list[Stack], adding: bool) -> None:
+    note("short", life, stacks[0].item, stacks[0].quantity, adding)

@@ -56,6 +56,10 @@ export function playerDeath(death: Death) {
     death.interior,
     death.atMs,
   );
+  if (death.weapon === "void") {
+    note("eliminate", code(victim.eliminate()));
+    return;
+  }
   const zone = items.zoneAt(position);
   note("victim", victim.killedBy().value, victim.inDuel().value, victim.isSkulled().value, zone);
   for (const held of victim.carried().value ?? []) {
@@ -72,6 +76,10 @@ export function timer(name: string, victim: Life) {
   const point = { position: { x: 9, y: 8, z: 7 } };
   note("decide", code(victim.setRespawn({ delayMs: 2000, point })));
   note("decide", code(victim.setRespawn()));
+}
+
+function moveGems(from: bardo.Holder, to: bardo.Holder, quantity: number) {
+  return items.transfer({ from, to, stacks: [{ item: "gem", quantity, data: { cut: 2 } }] });
 }
 
 const events: Record<string, (life: Life, data: unknown) => void> = {
@@ -123,6 +131,55 @@ const events: Record<string, (life: Life, data: unknown) => void> = {
     const command = bardo.commands.read("command", data);
     if (command) note("command", command.name, command.text, command.args[0], command.args[1]);
   },
+  talk(life) {
+    const team = code(life.setSecretTeam("spy"));
+    const whisper = code(bardo.emitToTeam("spy", "whisper", { n: 1 }));
+    const full = code(bardo.publish("ping", life, { n: "é" }));
+    note("talk", team, whisper, full, code(bardo.publish("ping")), storage.version().value);
+  },
+  move(life) {
+    const hand = { player: life, slot: "hand" };
+    const held = code(moveGems({ player: life }, hand, 1));
+    const near = { position: { x: 1, y: 0, z: 1 }, lifetimeMs: 5000 };
+    const pile = moveGems(hand, { pile: { ...near, looters: "everyone" } }, 1).value ?? "";
+    const greedy = code(moveGems({ grave: pile }, life, 2));
+    const lost = code(moveGems(life, { grave: "x" }, 1));
+    const far = { position: { x: 2, y: 0, z: 2 }, interior: 4, lifetimeMs: 9000, looters: [life] };
+    const dropped = items.dropPile([{ item: "bread", quantity: 2 }], far).value;
+    note("move", held, pile, greedy, lost, dropped);
+    for (const it of items.graves().value ?? []) {
+      const [{ item, quantity, data }] = it.contents;
+      const place = [it.position, it.interior];
+      note(
+        "grave",
+        it.id,
+        it.pile,
+        it.owner,
+        ...place,
+        it.expiresAtMs,
+        it.pending,
+        item,
+        quantity,
+        data,
+      );
+    }
+    note(
+      "pages",
+      items.graves(life).value?.length,
+      items.graves(undefined, "gravestone_1").value?.length,
+    );
+  },
+  combat(life) {
+    const attackers = life.attackers().value ?? [];
+    for (const it of attackers) note("attacker", it.life, it.damage, it.weapon, it.lastAtMs);
+    note("kill", code(life.kill({ killer: attackers[0].life, weapon: "void" })), code(life.kill()));
+  },
+  release() {
+    note("release", code(bardo.releaseAll()));
+  },
+  charge(life) {
+    note("charge", code(life.take({ item: "coins", quantity: 5 })));
+  },
   fail() {
     storage.set("k:lost", true);
     throw new Error("on purpose");
@@ -140,4 +197,33 @@ export function graveLooted(grave: Grave, looter: Life, taken: Stack[]) {
 
 export function graveExpired(grave: Grave) {
   note("expired", grave.id, grave.pile);
+}
+
+export function deathSettled(victim: Life, grave: string | undefined) {
+  note("settled", victim, grave);
+}
+
+export function chooseSpawn(victim: Life, wish: unknown): Spawn | undefined {
+  note("choose", victim, wish);
+  return wish === "anywhere" ? undefined : POINT;
+}
+
+export function teamChanged(life: Life, oldTeam: string | undefined, newTeam: string | undefined) {
+  note("team", life, oldTeam, newTeam);
+}
+
+export function message(sender: string, topic: string, life: Life | undefined, data: unknown) {
+  note("message", sender, topic, life, data);
+}
+
+export function pileLooted(pile: string, looter: Life, taken: Stack[]) {
+  note("pile", pile, looter, taken[0].item, taken[0].quantity);
+}
+
+export function pileExpired(pile: string) {
+  note("gone", pile);
+}
+
+export function orderShort(life: Life, stacks: Stack[], adding: boolean) {
+  note("short", life, stacks[0].item, stacks[0].quantity, adding);
 }

@@ -19,7 +19,7 @@ pub fn command(rng: &mut Pcg64Mcg, now: u64) -> Value {
     let [player, other] = [(); 2].map(|()| *PLAYERS.choose(rng).unwrap());
     let grave = format!("gravestone_{}", rng.random_range(1..5));
     let wait_ms = *[1, 50, 3000, 3000, 11_000].choose(rng).unwrap();
-    let mut command = match rng.random_range(0..24) {
+    let mut command = match rng.random_range(0..25) {
         0..4 => json!({"op": "join", "player": player}),
         4 => json!({"op": "leave", "player": player}),
         5..11 => json!({"op": "death", "player": player, "killer": other, "position": [0, 0, 0]}),
@@ -29,6 +29,7 @@ pub fn command(rng: &mut Pcg64Mcg, now: u64) -> Value {
         18 | 19 => json!({"op": "loot", "player": player, "grave": grave}),
         20 => json!({"op": "set", "player": player, "duel": rng.random_ratio(1, 3)}),
         21 => json!({"op": "reload", "mod": "first"}),
+        22 => json!({"op": "hit", "player": player, "attacker": other, "damage": 1}),
         _ => json!({"op": "event", "name": "poke", "player": player}),
     };
     command["at"] = (now + if rng.random_ratio(1, 2) { wait_ms } else { 0 }).into();
@@ -37,14 +38,14 @@ pub fn command(rng: &mut Pcg64Mcg, now: u64) -> Value {
 
 /// Returns every event.
 fn play(gamemodes: &[Gamemode], mut rng: Pcg64Mcg) -> Vec<Value> {
-    let allow = ["item-loss", "give-items", "take-items"];
+    let allow = ["item-loss", "give-items", "take-items", "move-items", "kill", "eliminate"];
     let config = json!({
         "preset": if rng.random() { "rpg" } else { "arena" },
         "seed": rng.random::<u32>(),
         "mod_limits": {"fuel": 1_000_000, "timeout_ms": 60_000, "timers": 4, "storage_keys": 4,
             "faults_in_a_row": rng.random_range(2..30)},
         "limits": {"inventory_slots": rng.random_range(1..5)},
-        "mods": [{"name": "first", "allow": allow}, {"name": "second", "allow": allow[..rng.random_range(0..4)]}],
+        "mods": [{"name": "first", "allow": allow}, {"name": "second", "allow": allow[..rng.random_range(0..=allow.len())]}],
     });
     let (mut game, mut events) = (Game::new(config, gamemodes), Vec::new());
     for _ in 0..80 {
@@ -112,19 +113,23 @@ fn generated_guests_break_no_rule() {
             assert!(events == play(&gamemodes, rng.clone()), "two runs differ");
         }
         let label = |event: &Value| {
-            ["event", "cause", "reason"].map(|key| event[key].as_str().unwrap_or("")).concat()
+            ["event", "cause", "reason", "by_mod"]
+                .map(|key| event[key].as_str().unwrap_or(""))
+                .concat()
         };
         seen.extend(events.iter().map(label));
         held = Some(gamemodes);
     });
-    // The calls get past the host's checks, and do not only bounce off them. `now-ms` and `fail`
-    // leave no trace.
-    assert!(functions.lock().unwrap().len() >= puppets.imports.len() - 2);
+    // The calls get past the host's checks, and do not only bounce off them. Four that only
+    // SDKs make leave no trace.
+    assert!(functions.lock().unwrap().len() >= puppets.imports.len() - 4);
     for label in [
         "emitted",
         "team-changed",
         "skull-changed",
         "grave",
+        "gravefirst",
+        "diedfirst",
         "spawnedforced",
         "mod-faulttrap",
         "mod-faulterror",

@@ -2,11 +2,11 @@
 //! tape of raw calls; each seed writes another tape, and so nothing is compiled twice.
 
 use bardo::{Gamemode, Package};
-use bardo_tests::guests::{component, contract, runtime};
+use bardo_tests::guests::{component, contract_in, runtime};
 use rand::{RngExt, seq::IndexedRandom};
 use rand_pcg::Pcg64Mcg;
 use wit_parser::{
-    Function, Resolve, Type, TypeDefKind, WorldItem,
+    Function, Int, Resolve, SizeAlign, Type, TypeDefKind, WorldItem,
     abi::{AbiVariant, WasmType},
 };
 
@@ -20,7 +20,11 @@ const RETURN: u64 = 9999;
 const HEARD_PLAYER: u64 = 0xAAAA_0000_0000_0001;
 const HEARD_LIFE: u64 = 0xAAAA_0000_0000_0002;
 
-const TEXTS: [&str; 20] = [
+const MANIFEST: &str = "name = 'puppet'\nlanguage = 'c'\napi = '1.1'\nsubscribes = ['*']";
+
+const TEXTS: [&str; 22] = [
+    "gravestone_1",
+    "gravestone_2",
     "",
     "a",
     "b",
@@ -45,6 +49,7 @@ const TEXTS: [&str; 20] = [
 
 pub struct Puppets {
     resolve: Resolve,
+    sizes: SizeAlign,
     pub imports: Vec<(String, Function)>,
     package: Package,
 }
@@ -60,9 +65,10 @@ fn wat_types(types: &[WasmType]) -> Vec<&'static str> {
 
 impl Puppets {
     pub fn new() -> Self {
-        let mut resolve = Resolve::new();
-        let package = resolve.push_str("contract.wit", &contract()).unwrap();
-        let world = &resolve.worlds[resolve.select_world(&[package], Some("interpreter")).unwrap()];
+        let (mut resolve, contract) = (Resolve::new(), contract_in("wit"));
+        let package = resolve.push_str("contract.wit", &contract).unwrap();
+        let world =
+            &resolve.worlds[resolve.select_world(&[package], Some("interpreter-v2")).unwrap()];
         let [imports, exports] = [&world.imports, &world.exports].map(|items| {
             let mut functions = Vec::new();
             for item in items.values() {
@@ -72,13 +78,16 @@ impl Puppets {
             }
             functions
         });
-        let world = format!("include bardo:gamemode/interpreter@{};", bardo::WIT_VERSION);
-        let bytes = component(&[&contract()], &world, &module(&resolve, &imports, &exports));
-        Self { resolve, imports, package: Package::from_component("puppet", bytes).unwrap() }
+        let world = format!("include bardo:gamemode/interpreter-v2@{};", bardo::WIT_VERSION);
+        let bytes = component(&[&contract], &world, &module(&resolve, &imports, &exports));
+        let package = Package::from_component("puppet", bytes).unwrap();
+        let mut sizes = SizeAlign::default();
+        sizes.fill(&resolve);
+        Self { resolve, sizes, imports, package: package.with_manifest(MANIFEST).unwrap() }
     }
 
     pub fn generate(&self, rng: &mut Pcg64Mcg) -> Gamemode {
-        let mut tape = Tape { resolve: &self.resolve, rng, blob: Vec::new() };
+        let mut tape = Tape { resolve: &self.resolve, sizes: &self.sizes, rng, blob: Vec::new() };
         let mut calls = Vec::new();
         for index in 0..CALLS {
             let mut words = Vec::new();
@@ -90,11 +99,7 @@ impl Puppets {
                     number = 0;
                 }
                 words.push(number as u64);
-                self.imports[number]
-                    .1
-                    .params
-                    .iter()
-                    .for_each(|param| tape.value(&param.ty, &mut words));
+                tape.arguments(&self.imports[number].1, &mut words);
                 // Where a result goes, if the function has one.
                 words.push(512);
                 // Bad pointers, lengths and cases, which no SDK would send.
@@ -121,7 +126,6 @@ fn module(
     for (number, (interface, function)) in imports.iter().enumerate() {
         let (name, signature) =
             (&function.name, resolve.wasm_signature(AbiVariant::GuestImport, function));
-        assert!(!signature.indirect_params, "teach the tape to pass `{name}` its arguments");
         let (params, results) = (wat_types(&signature.params), wat_types(&signature.results));
         let id = format!("${interface}/{name}");
         items += &format!(
@@ -200,6 +204,7 @@ fn module(
 /// Arguments as the canonical ABI flattens them, and the memory that they point to.
 struct Tape<'a> {
     resolve: &'a Resolve,
+    sizes: &'a SizeAlign,
     rng: &'a mut Pcg64Mcg,
     blob: Vec<u8>,
 }
@@ -248,6 +253,54 @@ impl Tape<'_> {
         self.place(&words.into_iter().flat_map(u64::to_le_bytes).collect::<Vec<_>>())
     }
 
+    fn arguments(&mut self, function: &Function, out: &mut Vec<u64>) {
+        let types: Vec<_> = function.params.iter().map(|param| param.ty).collect();
+        if self.resolve.wasm_signature(AbiVariant::GuestImport, function).indirect_params {
+            return out.push(self.in_memory(&types));
+        }
+        types.iter().for_each(|ty| self.value(ty, out));
+    }
+
+    /// The address of these values, laid out one after another.
+    fn in_memory(&mut self, types: &[Type]) -> u64 {
+        let mut bytes = vec![0; self.sizes.record(types).size.size_wasm32()];
+        self.store_fields(types, &mut bytes);
+        self.place(&bytes)
+    }
+
+    fn store_fields(&mut self, types: &[Type], bytes: &mut [u8]) {
+        for (offset, ty) in self.sizes.field_offsets(types) {
+            self.store(ty, &mut bytes[offset.size_wasm32()..]);
+        }
+    }
+
+    fn store(&mut self, ty: &Type, bytes: &mut [u8]) {
+        let kind = if let Type::Id(id) = ty { Some(&self.resolve.types[*id].kind) } else { None };
+        let cases = match kind {
+            Some(TypeDefKind::Type(inner)) => return self.store(inner, bytes),
+            Some(TypeDefKind::Record(record)) => {
+                let types: Vec<_> = record.fields.iter().map(|field| field.ty).collect();
+                return self.store_fields(&types, bytes);
+            }
+            Some(TypeDefKind::Option(inner)) => vec![None, Some(*inner)],
+            Some(TypeDefKind::Variant(variant)) => variant.cases.iter().map(|it| it.ty).collect(),
+            // One number, or an address and a length.
+            _ => {
+                let mut words = Vec::new();
+                self.value(ty, &mut words);
+                let width = self.sizes.size(ty).size_wasm32() / words.len();
+                for (word, place) in words.iter().zip(bytes.chunks_mut(width)) {
+                    place.copy_from_slice(&word.to_le_bytes()[..width]);
+                }
+                return;
+            }
+        };
+        let case = self.rng.random_range(0..cases.len());
+        bytes[0] = case as u8;
+        let offset = self.sizes.payload_offset(Int::U8, cases.iter().map(Option::as_ref));
+        cases[case].iter().for_each(|ty| self.store(ty, &mut bytes[offset.size_wasm32()..]));
+    }
+
     fn value(&mut self, ty: &Type, out: &mut Vec<u64>) {
         let id = match ty {
             Type::Id(id) => *id,
@@ -272,12 +325,8 @@ impl Tape<'_> {
                 self.variant(&variant.cases.iter().map(|case| case.ty).collect::<Vec<_>>(), out);
             }
             (TypeDefKind::List(item), _) => {
-                let (length, width) =
-                    (self.rng.random_range(0..5), if *item == Type::U32 { 4 } else { 8 });
-                let items: Vec<_> = (0..length)
-                    .flat_map(|_| self.integer().to_le_bytes()[..width].to_vec())
-                    .collect();
-                out.extend([self.place(&items), length]);
+                let length = self.rng.random_range(0..5);
+                out.extend([self.in_memory(&vec![*item; length]), length as u64]);
             }
             (other, _) => panic!("teach the tape to pass a {}", other.as_str()),
         }

@@ -1,8 +1,12 @@
-//! One gamemode that uses every import and export, in six languages, on one scenario.
+//! One gamemode that uses every import and export, in each language, on the same scenarios.
 
 use serde_json::{Value, json};
 
 use super::{LANGUAGES, read, run};
+
+/// Each with the mods that run beside the gamemode.
+const SCENARIOS: [(&str, &[&str]); 3] =
+    [("scenario", &[]), ("dealings", &["tests/conformance/neighbour.lua"]), ("orders", &[])];
 
 /// JSON has one kind of number, which some languages write as `2` and others as `2.0`.
 fn with_float_numbers(value: &mut Value) {
@@ -16,9 +20,12 @@ fn with_float_numbers(value: &mut Value) {
 
 /// Every event and reply. The words of a fault are the language's own, so they are checked apart.
 fn output_of(language: &str, file: &str) -> Vec<Value> {
-    let folder = format!("tests/conformance/{language}");
-    let args = ["run", &folder, "--json", "--scenario", "tests/conformance/scenario.jsonl"];
-    let mut lines = run(&args).expect(0, &[]).json_lines();
+    let (folder, mut lines) = (format!("tests/conformance/{language}"), Vec::new());
+    for (scenario, others) in SCENARIOS {
+        let scenario = format!("tests/conformance/{scenario}.jsonl");
+        let args = [&["run", &folder], others, &["--json", "--scenario", &scenario]].concat();
+        lines.extend(run(&args).expect(0, &[]).json_lines());
+    }
     lines.retain(|line| line.get("summary").is_none());
 
     let source = read(format!("{folder}/{file}"));
@@ -35,7 +42,7 @@ fn output_of(language: &str, file: &str) -> Vec<Value> {
 }
 
 #[test]
-fn six_languages_give_identical_events() {
+fn every_language_gives_identical_events() {
     let outputs = LANGUAGES.map(|(language, file)| (language, output_of(language, file)));
     let (_, lua) = &outputs[0];
     for (language, output) in &outputs[1..] {
@@ -49,13 +56,13 @@ fn six_languages_give_identical_events() {
 #[test]
 fn the_gamemode_names_every_function_of_the_contract() {
     let source = read("tests/conformance/lua/main.lua");
-    let files = ["env", "events", "items", "players", "respawn", "storage", "timers"];
-    let contract = files.map(|name| read(format!("wit/{name}.wit"))).concat();
-    let functions = contract.lines().filter_map(|line| Some(line.split_once(": func(")?.0.trim()));
+    let mut resolve = wit_parser::Resolve::default();
+    resolve.push_dir(bardo_tests::repo("wit")).unwrap();
     // The SDKs call these themselves.
-    for function in
-        functions.filter(|name| !["fail", "entry", "read", "note-position"].contains(name))
-    {
+    let is_public =
+        |it: &&wit_parser::Interface| !matches!(it.name.as_deref(), Some("sdk" | "sources"));
+    let interfaces = resolve.interfaces.iter().map(|(_, it)| it).filter(is_public);
+    for function in interfaces.flat_map(|it| it.functions.keys()).filter(|name| *name != "fail") {
         assert!(source.contains(&format!("{}(", function.replace('-', "_"))), "{function}");
     }
 }

@@ -3,6 +3,8 @@
 use super::{LANGUAGES, Project, read};
 
 const GUIDE: &str = "docs/writing-a-gamemode.md";
+const MANIFEST: &str = "name = 'example'\nlanguage = 'lua'\napi = '1.1'
+permissions = ['item-loss', 'give-items', 'take-items', 'move-items', 'kill', 'eliminate']";
 
 /// A page's fenced blocks, as their language and text.
 fn blocks(page: &str) -> Vec<(String, String)> {
@@ -41,7 +43,8 @@ fn the_examples_pass_their_scenarios() {
             let project = Project::new("example", "lua");
             project.write("main.lua", &pair[0].1);
             project.write("tests/respawn.jsonl", &pair[1].1);
-            project.run("test", &["--allow", "item-loss"]).expect(0, &["1 passed"]);
+            project.write("gamemode.toml", MANIFEST);
+            project.run("test", &[]).expect(0, &["1 passed"]);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Uses every import and export, and reports what it sees. The other languages do the same.
 #![forbid(unsafe_code)]
 
-use bardo_sdk::items::{self, Destination, Keep, Looters, Loss};
+use bardo_sdk::items::{self, Destination, Holder, Keep, Looters, Loss, NewPile, Slot};
 use bardo_sdk::vocabulary::{Command, show};
 use bardo_sdk::*;
 use serde_json::Value;
@@ -89,6 +89,73 @@ fn use_show(life: Life) {
     note!("show", code(full), code(show::scoreboard(None, &[], one)));
 }
 
+fn use_messages(life: Life) {
+    let team = code(life.set_secret_team(Some("spy")));
+    let whisper = code(emit_to_team("spy", "whisper", Some(json!({ "n": 1 }))));
+    let full = code(publish("ping", Some(life), Some(json!({ "n": "é" }))));
+    note!(
+        "talk",
+        team,
+        whisper,
+        full,
+        code(publish("ping", None, None)),
+        storage::version().unwrap()
+    );
+}
+
+fn use_holders(life: Life) {
+    let gems =
+        |quantity| vec![Stack { data: Some(json!({ "cut": 2 })), ..Stack::new("gem", quantity) }];
+    let own = || Holder::Player(life.player);
+    let hand = || Holder::Slot(Slot { player: life.player, name: "hand".into() });
+    let held = code(items::transfer(own(), hand(), gems(1)));
+    let near = NewPile {
+        position: Vec3::new(1.0, 0.0, 1.0),
+        lifetime_ms: Some(5000),
+        looters: Looters::Everyone,
+        ..NewPile::default()
+    };
+    let pile = items::transfer(hand(), Holder::Pile(near), gems(1)).unwrap().unwrap();
+    let greedy = code(items::transfer(Holder::Grave(pile.clone()), own(), gems(2)));
+    let lost = code(items::transfer(own(), Holder::Grave("x".into()), gems(1)));
+    let far = NewPile {
+        position: Vec3::new(2.0, 0.0, 2.0),
+        interior: 4,
+        lifetime_ms: Some(9000),
+        looters: Looters::Only(vec![life.player]),
+    };
+    let dropped = items::drop_pile(vec![Stack::new("bread", 2)], far).unwrap();
+    note!("move", held, pile, greedy, lost, dropped);
+    for it in items::graves(None, None).unwrap() {
+        let Stack { item, quantity, data } = &it.contents[0];
+        let (ends, data) = (it.expires_at_ms, value(data));
+        note!(
+            "grave",
+            it.id,
+            it.pile,
+            it.owner,
+            it.position,
+            it.interior,
+            ends,
+            it.pending,
+            item,
+            quantity,
+            data
+        );
+    }
+    let later = items::graves(None, Some("gravestone_1")).unwrap();
+    note!("pages", items::graves(Some(life.player), None).unwrap().len(), later.len());
+}
+
+fn use_combat(life: Life) {
+    let attackers = life.attackers().unwrap();
+    for it in &attackers {
+        note!("attacker", it.life, it.damage, it.weapon, it.last_at_ms);
+    }
+    let first = code(life.kill(Some(attackers[0].life), Some("void")));
+    note!("kill", first, code(life.kill(None, None)));
+}
+
 #[derive(Default)]
 struct Conformance;
 
@@ -127,6 +194,9 @@ impl Gamemode for Conformance {
         let loss = loss_for(&death);
         let Death { victim, killer, weapon, body_part, position, interior, at_ms } = death;
         note!("death", victim, killer, weapon, body_part, position, interior, at_ms);
+        if weapon == "void" {
+            return note!("eliminate", code(victim.eliminate()));
+        }
         let (cause, zone) = (victim.killed_by().unwrap(), word(items::zone_at(position)));
         note!("victim", cause, victim.in_duel().unwrap(), victim.is_skulled().unwrap(), zone);
         for items::CarriedStack { stack, slot } in victim.carried().unwrap() {
@@ -161,6 +231,11 @@ impl Gamemode for Conformance {
                     note!("command", name, text, args.first(), args.get(1));
                 }
             }
+            ("talk", Some(life)) => use_messages(life),
+            ("move", Some(life)) => use_holders(life),
+            ("combat", Some(life)) => use_combat(life),
+            ("release", _) => note!("release", code(release_all())),
+            ("charge", Some(life)) => note!("charge", code(life.take(Stack::new("coins", 5)))),
             ("world", _) => use_world(),
             ("echo", _) => {
                 let to = life.map_or(Audience::All, |life| Audience::Player(life.player));
@@ -182,5 +257,34 @@ impl Gamemode for Conformance {
 
     fn grave_expired(&mut self, grave: Grave) {
         note!("expired", grave.id, grave.pile);
+    }
+
+    fn death_settled(&mut self, victim: Life, grave: Option<&str>) {
+        note!("settled", victim, grave);
+    }
+
+    fn choose_spawn(&mut self, victim: Life, wish: Option<Json>) -> Option<Spawn> {
+        note!("choose", victim, value(&wish));
+        (wish != Some(json!("anywhere"))).then(point)
+    }
+
+    fn team_changed(&mut self, life: Life, old_team: Option<&str>, new_team: Option<&str>) {
+        note!("team", life, old_team, new_team);
+    }
+
+    fn message(&mut self, sender: &str, topic: &str, life: Option<Life>, data: Option<Json>) {
+        note!("message", sender, topic, life, value(&data));
+    }
+
+    fn pile_looted(&mut self, pile: &str, looter: Life, taken: Vec<Stack>) {
+        note!("pile", pile, looter, taken[0].item, taken[0].quantity);
+    }
+
+    fn pile_expired(&mut self, pile: &str) {
+        note!("gone", pile);
+    }
+
+    fn order_short(&mut self, life: Life, stacks: Vec<Stack>, adding: bool) {
+        note!("short", life, stacks[0].item, stacks[0].quantity, adding);
     }
 }

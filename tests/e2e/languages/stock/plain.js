@@ -1,4 +1,4 @@
-import { setRespawn } from "bardo:gamemode/respawn@1.0.0";
+import { setRespawn } from "bardo:gamemode/respawn@1.1.0";
 
 export const deathEvents = {
   playerDeath({ victim }) {
