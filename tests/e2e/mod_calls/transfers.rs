@@ -116,12 +116,7 @@ fn a_mistaken_holder_is_an_error_that_names_the_mend() {
         (transfer("{ slot = 'hand' }", BOB, &[1]), "one of player"),
         (transfer("{ player = life, grave = 'x' }", BOB, &[1]), "one of player"),
         (transfer("{ palyer = life }", BOB, &[1]), "no field 'palyer'"),
-        (
-            transfer("life", BOB, &[1])
-                .replace("stacks = {", "stacks = { item = 'gem', x =")
-                .replace("},", "}"),
-            "must be a list",
-        ),
+        ("bardo.items.drop_pile({ item = 'gem' }, {})".into(), "must be a list"),
     ] {
         let output = act(&mut game, &source);
         assert!(
