@@ -10,6 +10,11 @@ use std::{
 use bardo_tests::{Run, bardo, repo};
 use wit_parser::{Resolve, Type, TypeDefKind, WorldItem};
 
+#[allow(warnings, clippy::all)]
+mod the_rust_api_of_0_1_0_still_compiles {
+    include!("../released/0.1.0/api.rs");
+}
+
 fn releases() -> Vec<PathBuf> {
     let folders = repo("tests/released").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let releases: Vec<_> = folders.filter(|path| path.is_dir()).collect();
