@@ -174,6 +174,7 @@ const EVERY_OP: &str = r#"
 {"op": "player", "player": "a"}
 {"op": "unequip", "player": "a", "slot": "hand"}
 {"op": "carrying", "player": "a", "inventory": [{"item": "", "quantity": 1}]}
+{"op": "hit", "player": "a", "attacker": "b", "damage": 2.5, "weapon": "axe"}
 {"op": "death", "player": "a", "killer": "b", "position": [1, 0, 0], "inventory": [{"item": "gem", "quantity": 8, "slot": 1}, {"item": "", "quantity": 1}]}
 {"op": "death", "player": "a"}
 {"op": "respawn", "player": "a"}

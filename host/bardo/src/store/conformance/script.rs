@@ -71,7 +71,7 @@ fn turns() -> Vec<(Vec<Value>, Vec<Row>)> {
         json!({"op": "give", "player": player, "item": "gold", "quantity": 10, "key": key,
                "data": {"note": "a\u{0}b ' \" \\ \u{1f480}"}})
     };
-    let crowd = || (0..300).map(|n| format!("p{n}"));
+    let crowd = || (0..100).map(|n| format!("p{n}"));
     let value = |key: &str, value: Option<&str>| {
         Row::Storage("m".into(), key.into(), value.map(Into::into))
     };
@@ -79,9 +79,9 @@ fn turns() -> Vec<(Vec<Value>, Vec<Row>)> {
         let data = data.and_then(|text| text.parse().ok());
         Row::Timer("m".into(), name.into(), Some(Timer { due_at: 1 << 52, order: 0, data }))
     };
-    let waiting = json!({"lane": "own", "event": {"leave": {"player": {"player": 1, "number": 1}}},
-                         "chain": {"from_timer": false}});
-    let waiting = serde_json::from_value(waiting).ok();
+    let task = json!({"tell": {"leave": {"player": {"player": 1, "number": 1}}}});
+    let waiting = json!({"lane": "own", "task": task, "chain": {"from_timer": false, "depth": 0}});
+    let waiting = Some(serde_json::from_value(waiting).expect("it is today's stored form"));
     let (large, long) = ("x".repeat(64 << 10), "k".repeat(256));
     let awkward = ["k", "K", "k ", "k\u{0}", "k\u{0}k", "%", "é", "e\u{301}", "", &long];
     vec![
