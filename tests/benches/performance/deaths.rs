@@ -16,7 +16,7 @@ use crate::{
 pub const DEATHS_PER_ROUND: usize = 1000;
 /// A turn is long enough that refilling the caches after the other contenders' is a small part.
 const ROUNDS_PER_TURN: usize = 10;
-const CALLS_PER_TURN: usize = DEATHS_PER_ROUND * ROUNDS_PER_TURN;
+pub const CALLS_PER_TURN: usize = DEATHS_PER_ROUND * ROUNDS_PER_TURN;
 
 /// A world whose players die in a shuffled order, and come back outside the timing.
 pub struct Arena {

@@ -1,6 +1,8 @@
 //! Bardo beside its floors and its peers, each pair on the same work in the same run.
 //!
 //! `cargo bench --workspace --bench performance -- [--peers] [--chart FILE] [PART…]`
+//!
+//! With `--against PROGRAM` it compares a death with one in another version's build of this.
 
 mod chart;
 mod deaths;
@@ -11,6 +13,7 @@ mod peers;
 mod raw;
 mod report;
 mod scale;
+mod versions;
 
 use report::Report;
 
@@ -32,11 +35,18 @@ fn main() {
     if footprint::run_as_child(&args) {
         return;
     }
+    let value = |flag: &str| args.iter().skip_while(|arg| *arg != flag).nth(1);
+    if let Some(guest) = value(versions::TAKE_TURNS) {
+        return versions::take_turns(guest);
+    }
+    if let Some(program) = value("--against") {
+        return versions::against(program);
+    }
     let has = |word: &str| args.iter().any(|arg| arg == word);
     let all = !PARTS.iter().any(|(name, _)| has(name));
     let mut report = Report::new(has("--peers"));
     PARTS.iter().filter(|(name, _)| all || has(name)).for_each(|(_, part)| part(&mut report));
-    if let Some(path) = args.iter().skip_while(|arg| *arg != "--chart").nth(1) {
+    if let Some(path) = value("--chart") {
         std::fs::write(bardo_tests::repo(path), chart::svg(&report.bars)).unwrap();
     }
 }

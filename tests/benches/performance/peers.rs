@@ -1,4 +1,5 @@
-//! Extism and native Lua, timed by `tests/peers` in a process of its own.
+//! Contenders that are timed in a process of their own: Extism and native Lua, by `tests/peers`, or
+//! another version of Bardo.
 
 use std::{
     fs,
@@ -38,13 +39,18 @@ impl Peers {
         }
         let mut peers = Command::new(target.join("release/bardo-peers"));
         peers.arg(target.join("wasm32-unknown-unknown/release/extism_guest.wasm"));
-        let child = peers.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self::spawn(&mut peers, "extism")
+    }
+
+    /// `program` answers each line `NAME CALLS` with the nanoseconds that the calls took.
+    pub fn spawn(program: &mut Command, any_name: &str) -> Self {
+        let child = program.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let status = fs::read_to_string("/proc/self/status").unwrap();
         let cores = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:"));
         let mut peers = Self { child, cores: cores.unwrap().trim().to_owned() };
-        // All take turns on one core, since a virtual machine's are seldom equally fast. Extism's
-        // timer thread is started first, so that it stays free to use another.
-        peers.time("extism", 1);
+        // All take turns on one core, since a virtual machine's are seldom equally fast. A timer
+        // thread is started first, so that it stays free to use another.
+        peers.time(any_name, 1);
         for process in [process::id(), peers.child.id()] {
             use_cores(process, peers.cores.split([',', '-']).next().unwrap());
         }

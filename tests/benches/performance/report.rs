@@ -52,6 +52,7 @@ pub fn show(nanoseconds: f64) -> String {
 }
 
 /// Nanoseconds for each of `count` things that `work` does.
+#[inline(never)] // So that a profiler can count what is inside.
 pub fn time_each(count: usize, work: impl FnOnce()) -> f64 {
     let started = Instant::now();
     work();
