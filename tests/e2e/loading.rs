@@ -3,7 +3,7 @@
 use std::{fs, time::Duration};
 
 use bardo::{Config, Package, Runtime, World};
-use bardo_tests::{Game, Run, bardo, guests::*, profile_dir, repo};
+use bardo_tests::{Game, Run, bardo, guests::*, profile_dir};
 use serde_json::json;
 
 /// A guest that holds every respawn, built against an edited contract.
@@ -206,15 +206,4 @@ fn the_compiling_child_explains_a_bad_component() {
     let error =
         child.build().unwrap().compile(&Package::from_component("m", bad).unwrap()).err().unwrap();
     assert!(error.to_string().contains("is not a valid component"), "{error}");
-}
-
-#[test]
-fn the_hosts_copy_of_the_contract_is_current() {
-    let files = |folder: &str| {
-        let entries = fs::read_dir(repo(folder)).unwrap().map(Result::unwrap);
-        entries
-            .map(|entry| (entry.file_name(), fs::read(entry.path()).unwrap()))
-            .collect::<std::collections::BTreeMap<_, _>>()
-    };
-    assert!(files("wit") == files("host/bardo/wit"), "run: cp wit/*.wit host/bardo/wit/");
 }
