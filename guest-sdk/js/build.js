@@ -3,10 +3,10 @@
 // BARDO_API is the number after the dot in the manifest's `api`.
 
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { createRequire, SourceMap } from "node:module";
 import { dirname, join, relative, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { INTERFACES, LEVELS, VERSION, WORLD } from "./src/generated/contract.js";
 
 const [tools, entry, output] = process.argv.slice(2);
@@ -118,7 +118,12 @@ async function writeBundle() {
   const [map, code] = outputFiles;
   const lines = JSON.stringify(lineTable(code.text, map.text));
   const path = join(dirname(output), "bundle.js");
-  writeFileSync(path, `${code.text}\nconst BARDO_LINES = ${lines};\n`);
+  // Only the fuzzer's copy has probes.
+  const probes = resolve(dirname(output), "probes.mjs");
+  const text = existsSync(probes)
+    ? (await import(pathToFileURL(probes).href)).addProbes(code.text, map.text)
+    : code.text;
+  writeFileSync(path, `${text}\nconst BARDO_LINES = ${lines};\n`);
   return path;
 }
 

@@ -102,6 +102,25 @@ fn feedback_finds_what_chance_does_not() {
     }
 }
 
+/// The same number of runs, with all the other feedback, does not find it.
+fn branches_find(gamemode: &str) {
+    let guided = Campaign::on(gamemode, "--runs 6000 --seed 1 --max-findings 1").ends(1);
+    assert!(guided.all("finding")[0]["message"].to_string().contains("to summon"));
+    let runs = &guided.all("summary")[0]["runs"];
+    Campaign::on(gamemode, &format!("--runs {runs} --seed 1 --no-probes")).ends(0);
+}
+
+#[test]
+fn feedback_from_branches_finds_what_is_only_in_variables_in_javascript() {
+    branches_find("tests/planted/js-ritual");
+}
+
+#[test]
+#[ignore = "takes minutes: tests/run release"]
+fn feedback_from_branches_finds_what_is_only_in_variables_in_python() {
+    branches_find("tests/planted/py-ritual");
+}
+
 #[test]
 fn a_name_is_found_in_a_component_with_no_source() {
     let folder = tempdir().unwrap();
@@ -204,7 +223,8 @@ fn a_mod_that_cannot_start_is_a_finding_and_bad_usage_is_not() {
 fn the_samples_survive() {
     for sample in fs::read_dir(bardo_tests::repo("sample-gamemodes")).unwrap().flatten() {
         if sample.path().is_dir() {
-            Campaign::on(sample.path(), "--runs 90").ends(0);
+            // A second build of each script would double the time.
+            Campaign::on(sample.path(), "--runs 90 --no-probes").ends(0);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod bridge;
 mod budget;
+mod checks;
 mod cli;
 mod compatibility;
 mod console;

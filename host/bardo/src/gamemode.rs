@@ -73,6 +73,13 @@ impl Gamemode {
         Self { program: program.into(), ..self }
     }
 
+    /// Whether the component exports this handler. An SDK exports some that the author left out.
+    #[cfg(feature = "hooks")]
+    #[doc(hidden)]
+    pub fn exports_handler(&self, handler: bardo_core::mods::Handler) -> bool {
+        bardo_core::mods::Program::handles(&*self.program, handler)
+    }
+
     /// The interfaces that the component imports. Some toolchains import all, used or not.
     pub fn imports(&self) -> &[String] {
         &self.program.code.imports

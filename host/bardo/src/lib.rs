@@ -53,9 +53,13 @@ pub use world::{Cause, Observer, Opening, World, WorldBuilder};
 /// Shared with Bardo's own tools, and free to change in any version.
 #[doc(hidden)]
 pub mod internal {
-    pub use bardo_core::{decode, engine::MAX_TIME_STEP_MS, mods::Handler};
+    pub use bardo_core::{
+        decode,
+        engine::{MAX_TIME_STEP_MS, Onlooker},
+        mods::Handler,
+    };
 
-    pub use crate::files::read_text;
     #[cfg(feature = "hooks")]
     pub use crate::sandbox::Trace;
+    pub use crate::{files::read_text, scripts::CHECKS_PATH};
 }

@@ -8,6 +8,8 @@ use crate::{Error, files::read_file};
 
 pub(crate) const MAX_ENTRIES: usize = 20_000;
 const MAX_SCRIPT_BYTES: usize = 8 << 20;
+/// The script that judges a gamemode, and is no part of it.
+pub const CHECKS_PATH: &str = "tests/checks.lua";
 
 /// The files that an interpreter runs, by `/`-separated path.
 #[derive(Clone, Debug, Default)]
@@ -80,5 +82,15 @@ fn gather(root: &Path) -> Result<BTreeMap<String, Vec<u8>>, Error> {
             return Err(Error::gamemode(root.display(), mend));
         }
     }
+    if !files.iter().any(|(path, text)| !path.starts_with("tests/") && requires_checks(text)) {
+        files.remove(CHECKS_PATH);
+    }
     Ok(files)
+}
+
+/// A gamemode may have a module of its own under the name that checks have.
+fn requires_checks(script: &[u8]) -> bool {
+    let names = ["tests.checks", "tests/checks", CHECKS_PATH];
+    let mut quoted = script.split(|byte| b"\"'".contains(byte));
+    quoted.any(|text| names.iter().any(|name| text == name.as_bytes()))
 }

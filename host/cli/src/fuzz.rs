@@ -7,16 +7,17 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, ensure};
-use bardo_lab::fuzz::{Corpus, Finding, News, Options, Progress, Report, Warning};
+use anyhow::{Context, Result, bail, ensure};
+use bardo_lab::fuzz::{Corpus, Finding, Kind, News, Options, Progress, Report, Warning};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use crate::{
-    fuzz_target,
+    checks::CheckOptions,
+    coverage, fuzz_target,
     junit::{self, Case},
     options::WorldOptions,
-    terminal::{count, grouped, quoted, say, say_json},
+    terminal::{count, grouped, quoted, safe, say, say_json, warn},
     verdict::Verdict,
 };
 
@@ -49,12 +50,20 @@ pub struct Args {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE", value_parser = junit::report_path)]
     junit: Option<PathBuf>,
+    /// Also write the lines that were reached as an LCOV file, for a script
+    #[arg(long, value_name = "FILE", value_parser = coverage::lcov_path)]
+    lcov: Option<PathBuf>,
     /// How many matches to play at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = at_least_one)]
     jobs: Option<NonZeroUsize>,
     /// Play at random, learning nothing from the gamemode as it runs
     #[arg(long)]
     no_feedback: bool,
+    /// Follow none of a script's branches and count no lines, which spares a second build
+    #[arg(long, conflicts_with = "lcov")]
+    no_probes: bool,
+    #[command(flatten)]
+    checks: CheckOptions,
     #[command(flatten)]
     world: WorldOptions,
 }
@@ -77,6 +86,7 @@ impl Args {
         options.max_findings = self.max_findings.get();
         options.threads = self.jobs.unwrap_or(options.threads);
         options.feedback = !self.no_feedback;
+        options.probes = !self.no_probes && (options.feedback || self.lcov.is_some());
         options
     }
 
@@ -94,9 +104,10 @@ impl Args {
     fn how_to_repeat(&self, scenario: &Path) -> String {
         let mut words =
             format!("bardo run {} --scenario {}", quoted(&self.gamemode), quoted(scenario));
-        // For the other mods that it loads.
-        words
-            .extend(self.world.config.iter().map(|config| format!(" --config {}", quoted(config))));
+        // The config is for the other mods that it loads.
+        for (flag, file) in [("config", &self.world.config), ("checks", &self.checks.checks)] {
+            words.extend(file.iter().map(|file| format!(" --{flag} {}", quoted(file))));
+        }
         words
     }
 }
@@ -104,8 +115,15 @@ impl Args {
 pub fn run(args: &Args, json: bool) -> Result<Verdict> {
     ensure!(args.world.db.is_none(), "each match runs in a new world; leave out --db");
     ensure!(args.world.record.is_none(), "each finding is saved as a scenario; leave out --record");
-    let (target, name) = fuzz_target::gather(&args.gamemode, &args.world)?;
+    let (mut target, plan) = fuzz_target::gather(&args.gamemode, &args.world, &args.checks)?;
+    let gamemode = plan.gamemodes.last().context("no gamemode was loaded")?;
     let (options, out, corpus_file) = (args.options(), args.out(), args.corpus());
+    match options.probes.then(|| coverage::probed(&plan.loader, gamemode, &args.gamemode)) {
+        Some(Ok(Some(probed))) => target.explore_with(probed),
+        Some(Err(error)) if args.lcov.is_some() => return Err(error),
+        Some(Err(error)) => warn(format!("{error:#}; going on without them")),
+        _ => {}
+    }
     let corpus = corpus_file.as_deref().map(Corpus::read).transpose()?.unwrap_or_default();
     fs::create_dir_all(&out).with_context(|| format!("cannot create {}", out.display()))?;
 
@@ -118,22 +136,28 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
         News::Finding(finding) => {
             cases.push(spinner.suspend(|| publish(args, finding, started.elapsed(), json)));
         }
+        News::Note(note) => spinner.suspend(|| eprintln!("note: {}", safe(note))),
         _ => {}
     });
     spinner.finish_and_clear();
     let (report, mut cases) = (report?, cases.into_iter().collect::<Result<Vec<_>>>()?);
-    // The verdict must not depend on whether anyone is still reading.
-    let _ = sum_up(&report, &options, started.elapsed(), json);
+    let Report { progress, findings, warnings, corpus, reach, .. } = report;
     if let Some(path) = corpus_file.filter(|_| options.feedback) {
-        report.corpus.write(&path)?;
+        corpus.write(&path)?;
     }
+    coverage::report(reach, &args.gamemode, args.lcov.as_deref(), json)?;
+    // The verdict must not depend on whether anyone is still reading.
+    let _ = sum_up(&progress, &warnings, &options, started.elapsed(), json);
     if let Some(path) = &args.junit {
         if cases.is_empty() {
             cases.push(Case { name: "fuzz".into(), failure: None });
         }
-        junit::write(path, &name, &cases)?;
+        junit::write(path, gamemode.name(), &cases)?;
     }
-    Ok(Verdict::of(report.findings.is_empty()))
+    if let Some(broken) = findings.iter().find(|finding| finding.kind == Kind::BrokenChecks) {
+        bail!("the checks are broken: {}", broken.message);
+    }
+    Ok(Verdict::of(progress.findings == 0))
 }
 
 /// Saves and shows a finding at once, so that an interrupted campaign loses none.
@@ -142,14 +166,21 @@ fn publish(args: &Args, finding: &Finding, elapsed: Duration, json: bool) -> Res
     let repeat = args.how_to_repeat(&path);
     let scenario = finding.scenario(&format!("Repeat it with: {repeat}"));
     fs::write(&path, &scenario).with_context(|| format!("cannot write {}", path.display()))?;
+    let is_broken = finding.kind == Kind::BrokenChecks;
     let _ = if json {
         let mut fields = json!(finding);
         fields["file"] = path.display().to_string().into();
         fields["repeat"] = repeat.into();
         fields["seconds"] = elapsed.as_secs_f64().into();
-        say_json(&json!({ "finding": fields }))
+        say_json(&json!({ (if is_broken { "broken_checks" } else { "finding" }): fields }))
     } else {
-        let mut lines = vec![format!("FOUND {}: {}", finding.kind, finding.message)];
+        let heading = match &finding.accepted {
+            _ if is_broken => "BROKEN CHECKS, not a bug of the gamemode".into(),
+            Some(_) => format!("ACCEPTED {}", finding.kind),
+            None => format!("FOUND {}", finding.kind),
+        };
+        let mut lines = vec![format!("{heading}: {}", finding.message)];
+        lines.extend(finding.accepted.iter().map(|reason| format!("because: {reason}")));
         lines.extend(finding.backtrace.lines().map(|frame| format!("  {}", frame.trim())));
         lines.push(format!(
             "in run {}, shrunk to {}:",
@@ -163,27 +194,30 @@ fn publish(args: &Args, finding: &Finding, elapsed: Duration, json: bool) -> Res
     };
     Ok(Case {
         name: finding.id.clone(),
-        failure: Some(format!("{}\n\n{scenario}", finding.message)),
+        failure: finding.accepted.is_none().then(|| format!("{}\n\n{scenario}", finding.message)),
     })
 }
 
 fn describe(progress: &Progress) -> String {
+    let accepted = (progress.accepted > 0).then(|| format!(", {} accepted", progress.accepted));
     format!(
-        "{}, {}, {} kept, {}",
+        "{}, {}, {} kept, {}{}",
         count(progress.runs, "run"),
         count(progress.commands, "command"),
         count(progress.corpus, "case"),
         count(progress.findings, "finding"),
+        accepted.unwrap_or_default(),
     )
 }
 
 fn sum_up(
-    report: &Report,
+    progress: &Progress,
+    warnings: &[Warning],
     options: &Options,
     elapsed: Duration,
     json: bool,
 ) -> std::io::Result<()> {
-    for warning @ Warning { name, resource, peak, limit, .. } in &report.warnings {
+    for warning @ Warning { name, resource, peak, limit, .. } in warnings {
         match json {
             true => say_json(&json!({ "warning": warning })),
             false => say(format!(
@@ -197,11 +231,11 @@ fn sum_up(
         let seconds = elapsed.as_secs_f64();
         return say(format!(
             "{}, in {seconds:.1} s with seed {}",
-            describe(&report.progress),
+            describe(progress),
             options.seed
         ));
     }
-    let mut summary = json!(report.progress);
+    let mut summary = json!(progress);
     summary["seed"] = options.seed.into();
     summary["seconds"] = elapsed.as_secs_f64().into();
     say_json(&json!({ "summary": summary }))

@@ -1,31 +1,30 @@
 //! What `bardo fuzz` can learn of a gamemode from its folder and the flags.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    slice,
-};
+use std::{path::PathBuf, slice};
 
 use anyhow::Result;
 use bardo::Preset;
-use bardo_author::{Project, has_extension};
 use bardo_lab::{Setup, fuzz::Target, scenario::Scenario};
 use bardo_runner::mods::Role;
 
 use crate::{
+    checks::CheckOptions,
+    coverage::sources_of,
     options::{Plan, WorldOptions},
     terminal::safe,
     test::scenarios_of,
 };
 
-const MAX_SOURCE_FILES: usize = 500;
-const MAX_SOURCE_BYTES: u64 = 1 << 20;
-
-/// The target, and its name.
-pub fn gather(path: &PathBuf, options: &WorldOptions) -> Result<(Target, String)> {
+/// The target, and the plan that it was made from.
+pub fn gather(
+    path: &PathBuf,
+    options: &WorldOptions,
+    checks: &CheckOptions,
+) -> Result<(Target, Plan)> {
     let mods = slice::from_ref(path);
     let plan = options.plan(mods, Role::Author)?;
-    let first = plan.setup();
+    let mut first = plan.setup();
+    first.checks = checks.load(&plan, mods)?;
     let mut target = Target::new(plan.loader.runtime(), first.clone());
     let is_open = options.config.is_none() && options.preset.is_none();
     let suggested = options.or_suggested_config(mods);
@@ -46,10 +45,8 @@ pub fn gather(path: &PathBuf, options: &WorldOptions) -> Result<(Target, String)
             Err(error) => eprintln!("note: skipping {}", safe(&error.to_string())),
         }
     }
-    for file in sources_of(path) {
-        target.add_source(&String::from_utf8_lossy(&fs::read(file).unwrap_or_default()));
-    }
-    Ok((target, first.gamemodes.last().map_or("", |gamemode| gamemode.name()).into()))
+    sources_of(path).iter().for_each(|text| target.add_source(text));
+    Ok((target, plan))
 }
 
 /// A scenario's map, inventory mode and settings on its plain preset. Its limits and denials may be there to make
@@ -67,13 +64,4 @@ fn with_scenery(plan: &Plan, own: Setup) -> Setup {
         config.mod_entry(&entry.name).settings = entry.settings;
     }
     setup
-}
-
-/// Not Lua's: those scripts are part of the gamemode.
-fn sources_of(folder: &Path) -> Vec<PathBuf> {
-    let sources = Project::open(folder).and_then(|project| project.sources()).unwrap_or_default();
-    let is_code = |path: &PathBuf| !has_extension(path, &["lua", "toml", "json"]);
-    let is_small = |path: &PathBuf| path.metadata().is_ok_and(|it| it.len() <= MAX_SOURCE_BYTES);
-    let paths = sources.into_iter().filter(is_code).map(|path| folder.join(path));
-    paths.filter(is_small).take(MAX_SOURCE_FILES).collect()
 }

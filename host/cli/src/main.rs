@@ -2,6 +2,8 @@
 
 mod author;
 mod check;
+mod checks;
+mod coverage;
 mod database;
 mod dev;
 mod feed;

@@ -11,6 +11,7 @@ use bardo::{Step, config::Inventories};
 use bardo_lab::{
     Host,
     bots::{Bots, TICK_MS},
+    checks::Breach,
     game::{Census, Count},
     scenario::Scenario,
 };
@@ -19,10 +20,11 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde_json::json;
 
 use crate::{
+    checks::CheckOptions,
     feed::Feed,
     options::WorldOptions,
     summary::Summary,
-    terminal::{say, say_json},
+    terminal::{say, say_json, time, warn},
     verdict::Verdict,
 };
 
@@ -46,6 +48,11 @@ pub struct Args {
     /// Print the summary alone
     #[arg(long)]
     quiet: bool,
+    /// Exit with 1 if a mod faults or a check fails
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    checks: CheckOptions,
     #[command(flatten)]
     world: WorldOptions,
 }
@@ -59,6 +66,7 @@ fn minutes(text: &str) -> Result<f64, &'static str> {
 struct Audience {
     json: bool,
     quiet: bool,
+    strict: bool,
     /// With `--json`, a scenario's replies are shown; a bot's would drown the events.
     replies: bool,
     last_seq: u64,
@@ -88,12 +96,26 @@ impl Audience {
         step.reply.iter().filter(|_| self.json && self.replies).try_for_each(say_json)
     }
 
-    /// Returns whether every item is accounted for.
+    /// Shows the checks that have just failed, even to a quiet audience.
+    fn judge(&mut self, host: &Host) -> Result<()> {
+        for breach in host.breaches().into_iter().map(Breach::blame) {
+            let breach = breach?;
+            self.summary.failed_checks += 1;
+            self.progress.suspend(|| match self.json {
+                true => say_json(&json!({ "failed_check": breach })),
+                false => say(format!("{}  CHECK FAILED {breach}", time(breach.at))),
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether every item is accounted for and, under `--strict`, nothing else went wrong.
     fn sum_up(self, host: &Host) -> io::Result<bool> {
         self.progress.finish_and_clear();
         let summary = self.summary.close(host);
         if self.json { say_json(&json!({ "summary": summary })) } else { summary.print() }?;
-        Ok(summary.balanced && summary.items.as_ref().is_none_or(Count::is_right))
+        let is_clean = !self.strict || summary.faults + summary.failed_checks == 0;
+        Ok(is_clean && summary.balanced && summary.items.as_ref().is_none_or(Count::is_right))
     }
 }
 
@@ -101,6 +123,7 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
     let audience = Audience {
         json,
         quiet: args.quiet,
+        strict: args.strict,
         replies: args.scenario.is_some(),
         last_seq: 0,
         feed: Feed::default(),
@@ -115,7 +138,10 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
 
 fn play_scenario(args: &Args, path: &Path, mut audience: Audience) -> Result<Verdict> {
     let scenario = Scenario::read(path)?;
-    let setup = args.world.plan(&args.mods, Role::Author)?.setup_for(&scenario)?;
+    scenario.warnings().iter().for_each(warn);
+    let plan = args.world.plan(&args.mods, Role::Author)?;
+    let mut setup = plan.setup_for(&scenario)?;
+    setup.checks = args.checks.load(&plan, &args.mods)?;
     // The verdict must not depend on whether anyone is still reading.
     let outcome = scenario.run(setup, |step| drop(audience.watch(step)))?;
     let json = audience.json;
@@ -129,7 +155,9 @@ fn play_scenario(args: &Args, path: &Path, mut audience: Audience) -> Result<Ver
 }
 
 fn play_bots(args: &Args, mut audience: Audience) -> Result<Verdict> {
-    let setup = args.world.or_suggested_config(&args.mods).plan(&args.mods, Role::Author)?.setup();
+    let plan = args.world.or_suggested_config(&args.mods).plan(&args.mods, Role::Author)?;
+    let mut setup = plan.setup();
+    setup.checks = args.checks.load(&plan, &args.mods)?;
     let mut bots = Bots::new(args.players as usize, &setup.config, &setup.gamemodes);
     let mut host = Host::open(setup)?;
     let (first_ms, length_ms) = (host.world().now(), (args.minutes * 60_000.0) as u64);
@@ -149,6 +177,7 @@ fn play_bots(args: &Args, mut audience: Audience) -> Result<Verdict> {
             bots.observe(&step);
             census.iter_mut().for_each(|census| census.watch(&step));
             audience.watch(&step)?;
+            audience.judge(&host)?;
         }
         if audience.progress.is_hidden() && started.elapsed() > LONG {
             audience.progress.set_draw_target(ProgressDrawTarget::stderr());
@@ -163,5 +192,6 @@ fn play_bots(args: &Args, mut audience: Audience) -> Result<Verdict> {
         }
         audience.summary.items = Some(census.count(bots.inventories(), host.world()));
     }
+    audience.judge(&host)?;
     Ok(Verdict::of(audience.sum_up(&host)?))
 }

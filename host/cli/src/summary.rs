@@ -19,6 +19,8 @@ pub struct Summary {
     pub ignored_reports: u64,
     pub respawns: u64,
     pub faults: u64,
+    /// Of a match of bots. A scenario ends at the first.
+    pub failed_checks: u64,
     pub balanced: bool,
     /// Only when bots keep the inventories, as the ledger then sees just Bardo's side.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,6 +65,9 @@ impl Summary {
             if self.balanced { "balances" } else { "DOES NOT BALANCE" },
         ))?;
         self.items.iter().try_for_each(|items| say(describe(items)))?;
+        if self.failed_checks > 0 {
+            say(format!("{} FAILED.", count(self.failed_checks, "check")))?;
+        }
         if self.mods.is_empty() {
             return Ok(());
         }

@@ -9,6 +9,10 @@ pub fn say(text: impl AsRef<str>) -> io::Result<()> {
     writeln!(io::stdout(), "{}", safe_lines(text.as_ref()))
 }
 
+pub fn warn(text: impl ToString) {
+    eprintln!("warning: {}", safe_lines(&text.to_string()));
+}
+
 pub fn say_json(value: &impl Serialize) -> io::Result<()> {
     writeln!(io::stdout(), "{}", serde_json::to_string(value)?)
 }

@@ -5,16 +5,18 @@ use std::{
     slice,
 };
 
-use anyhow::{Result, ensure};
-use bardo_lab::scenario::Scenario;
+use anyhow::{Context, Result, ensure};
+use bardo_lab::{checks::Checks, coverage::Reach, scenario::Scenario};
 use bardo_runner::mods::Role;
 use serde_json::json;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::{
+    checks::CheckOptions,
+    coverage,
     junit::{self, Case},
     options::{Plan, WorldOptions},
-    terminal::{say, say_json},
+    terminal::{say, say_json, warn},
     verdict::Verdict,
 };
 
@@ -27,6 +29,11 @@ pub struct Args {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE", value_parser = junit::report_path)]
     junit: Option<PathBuf>,
+    /// Say what the scenarios never reach, and write a script's lines as an LCOV file
+    #[arg(long, value_name = "FILE", value_parser = coverage::lcov_path)]
+    lcov: Option<PathBuf>,
+    #[command(flatten)]
+    checks: CheckOptions,
     #[command(flatten)]
     world: WorldOptions,
 }
@@ -55,10 +62,16 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
         args.folder.join("tests").display()
     );
 
+    let gamemode = plan.gamemodes.last().context("no gamemode was loaded")?;
+    let checks = args.checks.load(&plan, slice::from_ref(&args.folder))?;
+    let probed = args.lcov.as_ref().map(|_| coverage::probed(&plan.loader, gamemode, &args.folder));
+    let sources = || coverage::sources_of(&args.folder);
+    let mut reach = probed.transpose()?.map(|probed| Reach::new(gamemode, &sources(), probed));
+
     let (mut cases, mut unusable) = (Vec::new(), 0);
     for path in &paths {
         let name = path.strip_prefix(&args.folder).unwrap_or(path).display().to_string();
-        let failure = try_scenario(&plan, path).unwrap_or_else(|error| {
+        let failure = try_scenario(&plan, &checks, reach.as_mut(), path).unwrap_or_else(|error| {
             unusable += 1;
             Some(format!("{error:#}"))
         });
@@ -74,8 +87,11 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
     }
     let failed = cases.iter().filter(|case| case.failure.is_some()).count();
     let passed = cases.len() - failed;
-    if let (Some(path), Some(gamemode)) = (&args.junit, plan.gamemodes.last()) {
+    if let Some(path) = &args.junit {
         junit::write(path, gamemode.name(), &cases)?;
+    }
+    if let Some(reach) = reach {
+        coverage::report(reach, &args.folder, args.lcov.as_deref(), json)?;
     }
     let _ = match json {
         true => say_json(&json!({ "summary": { "passed": passed, "failed": failed } })),
@@ -85,8 +101,20 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
     Ok(Verdict::of(failed == 0))
 }
 
-fn try_scenario(plan: &Plan, path: &Path) -> Result<Option<String>> {
+fn try_scenario(
+    plan: &Plan,
+    checks: &[Checks],
+    reach: Option<&mut Reach>,
+    path: &Path,
+) -> Result<Option<String>> {
     let scenario = Scenario::read(path)?;
-    let outcome = scenario.run(plan.setup_for(&scenario)?, |_| {})?;
+    scenario.warnings().iter().for_each(warn);
+    let mut setup = plan.setup_for(&scenario)?;
+    setup.checks = checks.into();
+    let outcome = scenario.run(setup.clone(), |_| {})?;
+    // Probes burn fuel, so the verdict is the original's alone.
+    if let Some(Err(error)) = reach.map(|reach| reach.play(&scenario, &setup)) {
+        warn(format!("{} adds nothing to the coverage: {error}", path.display()));
+    }
     Ok(outcome.failure.map(|failure| failure.to_string()))
 }

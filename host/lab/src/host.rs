@@ -1,13 +1,20 @@
 //! A world that can be restarted, as scenarios, bots and the fuzzer need.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::PathBuf,
+    sync::mpsc::{self, Receiver},
+};
 
 use bardo::{
     Answer, BadCommand, Command, Config, Error, EventKind, Gamemode, ModInfo, Op, PlayerInfo, Step,
     Text, World, WorldBuilder, command,
 };
 
-use crate::recording::Recorder;
+use crate::{
+    checks::{Breach, Checks, Judge},
+    recording::Recorder,
+};
 
 /// All that is needed to open a world, and to open it again.
 #[derive(Clone)]
@@ -21,12 +28,14 @@ pub struct Setup {
     pub database: Option<PathBuf>,
     /// What records the world, if anything.
     pub recorder: Option<Recorder>,
+    /// What a [`Host`] holds the mods to.
+    pub checks: Vec<Checks>,
 }
 
 impl Setup {
     /// A world that stores nothing.
     pub fn new(config: Config, gamemodes: Vec<Gamemode>) -> Self {
-        Self { config, gamemodes, database: None, recorder: None }
+        Self { config, gamemodes, database: None, recorder: None, checks: Vec::new() }
     }
 
     /// Gives each mod the permissions that its manifest needs. Only for a world with nothing at stake.
@@ -37,7 +46,12 @@ impl Setup {
         }
     }
 
-    /// The world, ready to be opened.
+    /// The same world with no checks, which is quicker to play.
+    pub(crate) fn unchecked(&self) -> Self {
+        Self { checks: Vec::new(), ..self.clone() }
+    }
+
+    /// The world, ready to be opened. Its checks are left to a [`Judge`].
     pub fn builder(&self) -> WorldBuilder {
         let builder = World::builder(self.config.clone()).keep_events();
         let builder = self.gamemodes.iter().fold(builder, WorldBuilder::gamemode);
@@ -55,13 +69,31 @@ pub struct Host {
     earlier: Vec<ModInfo>,
     /// The number of each key's latest item order.
     last_orders: BTreeMap<Text, u64>,
+    judge: Judge,
+    breaches: Receiver<Breach>,
 }
 
 impl Host {
     /// Opens the world and starts its mods.
     pub fn open(setup: Setup) -> Result<Self, Error> {
-        let (earlier, last_orders) = Default::default();
-        Ok(Self { world: setup.builder().open()?, setup, earlier, last_orders })
+        Self::open_with(setup.builder(), setup)
+    }
+
+    /// The same, with more in `builder` than a restart is to repeat.
+    pub(crate) fn open_with(builder: WorldBuilder, setup: Setup) -> Result<Self, Error> {
+        let ((earlier, last_orders), (sender, breaches)) = (Default::default(), mpsc::channel());
+        let judge = Judge::new(&setup.checks, &setup.config, move |it| drop(sender.send(it)))?;
+        let world = judge.watch(builder).open()?;
+        Ok(Self { world, setup, earlier, last_orders, judge, breaches })
+    }
+
+    /// The checks that have failed for the first time since the last call.
+    pub fn breaches(&self) -> Vec<Breach> {
+        self.breaches.try_iter().collect()
+    }
+
+    pub(crate) fn judge(&self) -> &Judge {
+        &self.judge
     }
 
     /// The world, to look at.
@@ -123,12 +155,8 @@ impl Host {
         }
         let earlier = self.mods_across_restarts();
         self.world.close();
-        Ok(Self {
-            world: builder.open()?,
-            setup: self.setup,
-            earlier,
-            last_orders: self.last_orders,
-        })
+        self.world = self.judge.watch(builder).open()?;
+        Ok(Self { earlier, ..self })
     }
 
     /// Each mod's record since the last start.

@@ -1,7 +1,9 @@
-//! Tools for trying gamemodes: scenarios, bots, recordings and a fuzzer.
+//! Tools for trying gamemodes: scenarios, checks, bots, recordings, coverage and a fuzzer.
 #![warn(missing_docs)]
 
 pub mod bots;
+pub mod checks;
+pub mod coverage;
 pub mod fuzz;
 pub mod game;
 mod host;

@@ -128,6 +128,8 @@ async function refresh() {
       "The database cannot be written",
       "Changes are refused until it can. The log has the error.",
     );
+  } else if (dev?.failed_check && !dev.error) {
+    showProblem("The checks stopped holding; the next save starts a new match", dev.failed_check);
   } else {
     showProblem(
       view

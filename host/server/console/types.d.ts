@@ -100,5 +100,11 @@ interface View {
 
 interface Status {
   worlds: string[];
-  dev: { speed: number; is_building: boolean; error: string | null; version: number } | null;
+  dev: {
+    speed: number;
+    is_building: boolean;
+    error: string | null;
+    failed_check: string | null;
+    version: number;
+  } | null;
 }

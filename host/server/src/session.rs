@@ -19,6 +19,8 @@ pub struct Status {
     pub is_building: bool,
     /// Why the latest save is not what runs.
     pub error: Option<String>,
+    /// The first of the gamemode's checks to fail in this match.
+    pub failed_check: Option<String>,
     /// How many saves have been taken up, the first build included.
     pub version: u64,
 }

@@ -16,8 +16,14 @@ pub fn compile(project: &Project, scratch: &Path) -> Result<Compiled> {
     let module = entry.strip_suffix(".py").context("`entry` must name a .py file")?;
     let module = serde_json::to_string(&module.trim_start_matches("./").replace('/', "."))?;
     let level = project.api.minor();
+    // Only the fuzzer's copy has probes.
+    let (before, after) = if scratch.join("bardo_probes.py").exists() {
+        ("import bardo_probes\n", "bardo_probes.finish()\n")
+    } else {
+        ("", "")
+    };
     let glue = format!(
-        "import sys\nsys.dont_write_bytecode = True\nfrom bardo._exports import *\nconnect({module}, {level})\n"
+        "import sys\nsys.dont_write_bytecode = True\nfrom bardo._exports import *\n{before}connect({module}, {level})\n{after}"
     );
     fs::write(scratch.join("bardo_entry.py"), glue)?;
 

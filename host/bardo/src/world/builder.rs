@@ -6,7 +6,7 @@ use std::{
 
 use bardo_core::engine::Engine;
 
-use super::{Cause, Committer, Observer, Opening, Outbox, World};
+use super::{AfterStep, Cause, Committer, Observer, Opening, Outbox, World};
 use crate::{
     Config, Error, Gamemode, Text,
     store::{self, Disk, Store, Stored, Waker, Writer},
@@ -21,11 +21,14 @@ pub struct WorldBuilder {
     id: Option<String>,
     keep_events: bool,
     real_time: bool,
-    /// A mod, a key and a value.
-    pub(super) given_storage: Vec<[Text; 3]>,
+    pub(super) given_storage: Option<GivenStorage>,
+    pub(super) after_step: Option<AfterStep>,
     waker: Option<Waker>,
     observer: Option<Box<dyn Observer>>,
 }
+
+/// A mod's name, the version of its storage, and the keys and values.
+type GivenStorage = (Text, u32, Vec<(Text, Text)>);
 
 enum Storage {
     None,
@@ -46,7 +49,8 @@ impl WorldBuilder {
             id: None,
             keep_events: false,
             real_time: false,
-            given_storage: Vec::new(),
+            given_storage: None,
+            after_step: None,
             waker: None,
             observer: None,
         }
@@ -122,7 +126,7 @@ impl WorldBuilder {
             _ => "unstored".into(),
         });
         let wakes = self.waker.is_some();
-        let is_loaded = !matches!(self.storage, Storage::None) || !self.given_storage.is_empty();
+        let is_loaded = !matches!(self.storage, Storage::None) || self.given_storage.is_some();
         let (disk, mut stored): (Option<Box<dyn Disk>>, _) = match self.storage {
             Storage::None => (None, Stored::empty(&id, config.clone(), false)),
             Storage::Store(mut store) => {
@@ -139,9 +143,13 @@ impl WorldBuilder {
             }
         };
 
-        for [name, key, value] in self.given_storage {
-            stored.state.set_mod_storage(name, key, value);
+        if let Some((name, version, entries)) = self.given_storage {
+            stored.state.raise_storage_version(&name, version);
+            for (key, value) in entries {
+                stored.state.set_mod_storage(name.clone(), key, value);
+            }
         }
+        stored.state.tally.is_kept = self.after_step.is_some();
         let kept_events = if self.keep_events || disk.is_some() { config.limits.events } else { 0 };
         if let Some(observer) = &mut self.observer {
             observer.opening(&Opening {
@@ -165,7 +173,9 @@ impl WorldBuilder {
             engine.pace_by(Box::new(move || opened.elapsed()));
         }
         let committer = disk.map(|disk| Committer::new(disk, wakes, stored.last_batch));
-        let mut world = World { engine, committer, outbox, caller_now: 0 };
+        let after_step = self.after_step;
+        let mut world = World { engine, committer, outbox, caller_now: 0, after_step };
+        world.look_back(None, &first_step);
         world.send(world.outbox.caused(first_step, || Cause::Start));
         Ok(world)
     }

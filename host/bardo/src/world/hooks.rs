@@ -1,9 +1,14 @@
 //! What a replay and a check need of a world. It is free to change in any version.
 
-use bardo_core::mods::Fault;
+use bardo_core::{
+    config::ModLimits,
+    engine::Onlooker,
+    mods::{Fault, ModSetup},
+    state::Made,
+};
 
 use super::{World, WorldBuilder};
-use crate::{Event, EventKind, GraveInfo, Stacks, Text};
+use crate::{Command, Config, Error, Event, EventKind, Gamemode, Permission, Step, Text};
 
 impl World {
     /// For replays: makes the call that this `mod-fault` event names end the same way, unrun. Only
@@ -33,35 +38,61 @@ impl World {
         self.engine.state().mod_storage(name)
     }
 
-    /// Each timer's name, and when it is due.
     #[doc(hidden)]
-    pub fn mod_timers(&self, name: &str) -> impl Iterator<Item = (&Text, u64)> + use<'_> {
-        self.engine.state().mod_timers(name)
+    pub fn is_mod_behind(&self, name: &str) -> bool {
+        self.engine.state().is_mod_behind(name)
     }
 
+    /// The items that mods have made and removed since the last call, under
+    /// [`WorldBuilder::after_each_step`].
     #[doc(hidden)]
-    pub fn all_graves(&self) -> Vec<(GraveInfo, Stacks)> {
-        self.engine.state().all_graves()
+    pub fn take_made(&mut self) -> Vec<Made> {
+        std::mem::take(&mut self.engine.state_mut().tally.entries)
     }
 
-    /// The id by which mods know the player of this key.
+    /// Lets the onlooker read the world, and returns what it logged or why it faulted.
     #[doc(hidden)]
-    pub fn player_id(&self, key: &str) -> Option<u64> {
-        self.engine.state().player_id(key)
+    pub fn show(
+        &mut self,
+        onlooker: &mut Onlooker,
+        text: &str,
+        fuel: u64,
+    ) -> Result<Vec<String>, Box<Fault>> {
+        self.engine.show(onlooker, text.into(), fuel)
+    }
+}
+
+impl Gamemode {
+    /// An instance that sees the settings, storage and timers which `watched` has under `config`.
+    #[doc(hidden)]
+    pub fn onlooker(
+        &self,
+        watched: &Self,
+        config: &Config,
+        limits: ModLimits,
+    ) -> Result<Onlooker, Error> {
+        let ModSetup { name, settings, .. } = watched.setup(config)?;
+        let permissions = vec![Permission::Players, Permission::Storage, Permission::Timers];
+        let own = self.setup(&Config::default())?;
+        Ok(Onlooker::new(ModSetup { name, settings, permissions, limits, ..own }))
     }
 }
 
 impl WorldBuilder {
-    /// Stores these keys and values for a mod before it starts.
+    /// Stores these keys and values for a mod before it starts, as this version of its storage.
     #[doc(hidden)]
-    pub fn mod_storage(
+    pub fn mod_storage(mut self, name: &str, version: u32, entries: Vec<(Text, Text)>) -> Self {
+        self.given_storage = Some((name.into(), version, entries));
+        self
+    }
+
+    /// Calls `look` straight after every step, from that of the mods' start on.
+    #[doc(hidden)]
+    pub fn after_each_step(
         mut self,
-        name: &str,
-        entries: impl IntoIterator<Item = (impl Into<Text>, impl Into<Text>)>,
+        look: impl FnMut(&mut World, Option<&Command>, &Step) + Send + 'static,
     ) -> Self {
-        let entries =
-            entries.into_iter().map(|(key, value)| [name.into(), key.into(), value.into()]);
-        self.given_storage.extend(entries);
+        self.after_step = Some(Box::new(look));
         self
     }
 }

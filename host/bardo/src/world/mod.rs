@@ -17,6 +17,9 @@ use outbox::{Outbox, Outgoing};
 
 use crate::{BadCommand, Command, Config, Error, Gamemode, Op, Refusal, Reply, Step};
 
+/// Looks at a world straight after each step, which has no command if only time moved.
+type AfterStep = Box<dyn FnMut(&mut World, Option<&Command>, &Step) + Send>;
+
 /// A running world. It is `Send`, has no thread of its own but a database's writer, and works
 /// inside or outside an async runtime. Mods run on the caller's thread, and may use 512 KiB of its
 /// stack.
@@ -27,6 +30,7 @@ pub struct World {
     outbox: Outbox,
     /// The latest time that the caller has given, which a world that cannot store does not follow.
     caller_now: u64,
+    after_step: Option<AfterStep>,
 }
 
 impl World {
@@ -51,7 +55,7 @@ impl World {
         let mut cause =
             observed.then(|| Box::new(Cause::Command { now, command: command.clone() }));
         let step = match self.admit(now) {
-            Ok(()) => self.engine.step(now, command),
+            Ok(()) => self.run(now, command),
             Err(_) if command.op.is_query() && self.is_failing() && !self.has_ended() => {
                 reply_only(Reply::new(command.id.clone(), self.engine.query(&command.op)))
             }
@@ -75,6 +79,7 @@ impl World {
     pub fn advance(&mut self, now: u64) -> Result<(), Refusal> {
         self.admit(now)?;
         let step = self.engine.advance(now)?;
+        self.look_back(None, &step);
         self.send(self.outbox.caused(step, || Cause::Advance { now }));
         Ok(())
     }
@@ -108,7 +113,7 @@ impl World {
     fn execute_command(&mut self, now: u64, command: &Command) -> Step {
         let may_repeat_events = matches!(command.op, Op::Hello(_));
         if self.committer.is_none() && self.outbox.is_bare() && !may_repeat_events {
-            let step = self.engine.step(now, command);
+            let step = self.run(now, command);
             self.outbox.note(&step.events);
             return step;
         }
@@ -165,6 +170,21 @@ impl World {
             committer.close(&mut self.engine, &mut self.outbox);
         }
         self.outbox.ready.drain(..).collect()
+    }
+
+    #[inline]
+    fn run(&mut self, now: u64, command: &Command) -> Step {
+        let step = self.engine.step(now, command);
+        self.look_back(Some(command), &step);
+        step
+    }
+
+    #[inline]
+    fn look_back(&mut self, command: Option<&Command>, step: &Step) {
+        if let Some(mut after_step) = self.after_step.take() {
+            after_step(self, command, step);
+            self.after_step = Some(after_step);
+        }
     }
 
     #[inline]

@@ -16,6 +16,7 @@ use rebuild::Rebuilder;
 use watch::Saves;
 
 use crate::{
+    checks::CheckOptions,
     network::{self, NetworkOptions},
     options::WorldOptions,
     serve::start_logging,
@@ -37,6 +38,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = parse_speed)]
     speed: f64,
     #[command(flatten)]
+    checks: CheckOptions,
+    #[command(flatten)]
     world: WorldOptions,
     #[command(flatten)]
     network: NetworkOptions,
@@ -53,9 +56,16 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
     let (server, listener) =
         Server::bind(args.listen, &args.network.settings(), Some(session.clone()))?;
     // Before the first build, so that a save during it is not missed.
-    let mut saves = Saves::watch(&args.dir, args.world.config.as_deref())?;
-    let mut rebuilder =
-        Rebuilder::new(&args.dir, &args.world, args.players, server.clone(), session)?;
+    let named: Vec<_> = args.world.config.iter().chain(&args.checks.checks).collect();
+    let mut saves = Saves::watch(&args.dir, &named)?;
+    let mut rebuilder = Rebuilder::new(
+        &args.dir,
+        &args.world,
+        &args.checks,
+        args.players,
+        server.clone(),
+        session,
+    )?;
     // The page is up meanwhile, to show even the first build's errors.
     thread::Builder::new().name("bardo-dev".into()).spawn(move || {
         rebuilder.take_up_changes();

@@ -9,15 +9,22 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use bardo::{Config, command::Reload};
-use bardo_lab::{Setup, bots::Bots, recording::Recorder};
+use bardo_lab::{
+    Setup,
+    bots::Bots,
+    checks::{Checks, Judge, Rule},
+    recording::Recorder,
+};
 use bardo_runner::{
     clock::ClockKind,
     mods::{Loader, Role},
 };
 use bardo_server::{Hosted, Server, session::Session};
+use serde_json::Value;
 
 use super::bots::ServedBots;
 use crate::{
+    checks::CheckOptions,
     options::WorldOptions,
     serve::{self, MAIN_WORLD},
     terminal::safe_lines,
@@ -29,20 +36,22 @@ const MAX_ERROR_CHARS: usize = 20_000;
 pub struct Rebuilder {
     gamemode: PathBuf,
     options: WorldOptions,
+    checks: CheckOptions,
     /// One for all the worlds that are opened.
     recorder: Option<Recorder>,
     players: usize,
     loader: Loader,
     server: Arc<Server>,
     session: Arc<Session>,
-    /// The config of the open world, and the SHA-256 of the mod that runs in it.
-    running: Option<(Config, String)>,
+    /// The config and the checks of the open world, and the SHA-256 of the mod that runs in it.
+    running: Option<(Config, Vec<Value>, String)>,
 }
 
 impl Rebuilder {
     pub fn new(
         gamemode: &Path,
         options: &WorldOptions,
+        checks: &CheckOptions,
         players: u32,
         server: Arc<Server>,
         session: Arc<Session>,
@@ -50,6 +59,7 @@ impl Rebuilder {
         Ok(Self {
             gamemode: gamemode.into(),
             options: WorldOptions { record: None, ..options.clone() },
+            checks: checks.clone(),
             recorder: options.recorder()?,
             players: players as usize,
             loader: Loader::new(options.compile_seconds, Role::Author, bardo_author::tend)?,
@@ -93,13 +103,14 @@ impl Rebuilder {
         let mut setup = plan.setup();
         setup.recorder.clone_from(&self.recorder);
         let gamemode = setup.gamemodes.last().context("no gamemode was loaded")?;
-        match (&self.running, self.server.world(MAIN_WORLD)) {
-            (Some((config, sha256)), Ok(world)) if *config == setup.config => {
-                if sha256 == gamemode.sha256() {
-                    return Ok(false);
-                }
-                world.execute(Reload::new(gamemode.name()))?;
-            }
+        let checks = self.checks.load(&plan, mods)?;
+        let prints: Vec<_> = checks.iter().map(Checks::fingerprint).collect();
+        let running = self.running.as_ref().filter(|it| it.0 == setup.config && it.1 == prints);
+        // After a failure the checks' own books may be wrong, so a mend needs a new match.
+        let has_failed = self.session.status().failed_check.is_some();
+        match (running, self.server.world(MAIN_WORLD)) {
+            (Some((.., sha256)), Ok(_)) if sha256 == gamemode.sha256() => return Ok(false),
+            (Some(_), Ok(world)) if !has_failed => world.execute(Reload::new(gamemode.name()))?,
             // A world's config is fixed, and the permissions that a manifest needs are part of it.
             _ => {
                 // Tried aside first, so that the open world outlasts an error.
@@ -109,13 +120,27 @@ impl Rebuilder {
                 let bots =
                     Box::new(ServedBots(Bots::new(self.players, &setup.config, &setup.gamemodes)));
                 let (builder, clock) = (serve::builder(&setup, ClockKind::Real), ClockKind::Real);
+                let builder = self.judge(&checks, &setup.config)?.watch(builder);
                 let world = Hosted::open(MAIN_WORLD, builder, clock, plan.loader, Some(bots))?;
                 self.server.add_world(world);
                 self.server.set_speed(None);
                 tracing::info!("the bots are playing");
             }
         }
-        self.running = Some((setup.config.clone(), gamemode.sha256().into()));
+        self.running = Some((setup.config.clone(), prints, gamemode.sha256().into()));
         Ok(true)
+    }
+
+    /// Every failure goes to the log, and the first to the page.
+    fn judge(&self, checks: &[Checks], config: &Config) -> Result<Judge> {
+        let session = self.session.clone();
+        session.status().failed_check = None;
+        Ok(Judge::new(checks, config, move |breach| {
+            let is_broken = breach.kind == Rule::BrokenChecks;
+            let heading = if is_broken { "the checks are broken" } else { "a check failed" };
+            let text = format!("{heading}: {breach}");
+            tracing::error!("{}", safe_lines(&text));
+            session.status().failed_check.get_or_insert(text);
+        })?)
     }
 }

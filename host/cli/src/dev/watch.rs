@@ -22,18 +22,19 @@ pub struct Saves {
 }
 
 impl Saves {
-    pub fn watch(gamemode: &Path, config: Option<&Path>) -> Result<Self> {
+    /// `named` are the files that flags name.
+    pub fn watch(gamemode: &Path, named: &[&PathBuf]) -> Result<Self> {
         let unwatchable = |path: &Path| format!("cannot watch {} for changes", path.display());
         let real = |path: &Path| path.canonicalize().with_context(|| unwatchable(path));
-        let (gamemode, config) = (real(gamemode)?, config.map(real).transpose()?);
+        let gamemode = real(gamemode)?;
+        let named = named.iter().map(|path| real(path)).collect::<Result<Vec<_>>>()?;
         let folder = gamemode.is_dir().then(|| gamemode.clone());
         let (sender, saves) = mpsc::channel();
-        let (root, named_config) = (gamemode.clone(), config.clone());
+        let (root, files) = (gamemode.clone(), named.clone());
         let sources = folder.as_deref().or(gamemode.parent()).unwrap_or(&gamemode).to_owned();
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            let matters = |path: &PathBuf| {
-                *path == root || named_config.as_ref() == Some(path) || is_source(path, &sources)
-            };
+            let matters =
+                |path: &PathBuf| *path == root || files.contains(path) || is_source(path, &sources);
             let save = match event.ok().filter(|event| !event.need_rescan()) {
                 Some(event) if event.kind.is_access() || !event.paths.iter().any(matters) => None,
                 Some(event) => Some(event.paths.contains(&root)),
@@ -43,10 +44,10 @@ impl Saves {
             let _ = save.map(|save| sender.send(save));
         })?;
         // Each is watched through its parent, since editors and git save by replacing.
-        for parent in config.iter().chain([&gamemode]).filter_map(|path| path.parent()) {
+        for parent in named.iter().chain([&gamemode]).filter_map(|path| path.parent()) {
             let watched = watcher.watch(parent, RecursiveMode::NonRecursive);
             // A folder's parent may be unreadable, which costs only the folder's replacement.
-            if folder.is_none() || config.as_deref().and_then(Path::parent) == Some(parent) {
+            if folder.is_none() || named.iter().any(|path| path.parent() == Some(parent)) {
                 watched.with_context(|| unwatchable(parent))?;
             }
         }
@@ -74,7 +75,8 @@ impl Saves {
 fn is_source(path: &Path, folder: &Path) -> bool {
     let Ok(within) = path.strip_prefix(folder) else { return false };
     let is_hidden = |part: Component| part.as_os_str().as_encoded_bytes().starts_with(b".");
+    let is_check = within.starts_with("tests") && has_extension(path, &["lua"]);
     !within.components().any(is_hidden)
-        && !NOT_SOURCE.iter().any(|name| within.starts_with(name))
+        && (is_check || !NOT_SOURCE.iter().any(|name| within.starts_with(name)))
         && (path.is_dir() || is_source_file(path) || has_extension(path, &["wasm"]))
 }

@@ -8,6 +8,7 @@ mod deliver;
 mod dispatch;
 mod faults;
 mod kills;
+mod onlooker;
 mod pacing;
 mod roster;
 mod schedule;
@@ -21,6 +22,7 @@ use std::{
     sync::Arc,
 };
 
+pub use onlooker::Onlooker;
 use pacing::Pacing;
 use slot::Slot;
 

@@ -1,5 +1,7 @@
 //! What a running handler can do with items.
 
+use std::slice;
+
 use super::{Api, Looters, Loss};
 use crate::{
     config::{Permission, ZoneKind},
@@ -102,20 +104,24 @@ impl Api<'_> {
     }
 
     pub fn set_item_loss(&mut self, victim: Life, loss: Loss) -> Result<(), Refusal> {
-        self.guarded("set-item-loss", Permission::ItemLoss, |state, _| {
-            state.choose_loss(victim, loss)
+        self.guarded("set-item-loss", Permission::ItemLoss, |state, by| {
+            state.choose_loss(victim, loss).map(|()| state.tally.loss_chooser = by)
         })
     }
 
     pub fn give(&mut self, id: PlayerId, stack: RawStack) -> Result<(), Refusal> {
-        self.guarded("give", Permission::GiveItems, |state, _| {
-            state.give(id, state.parse_stack(stack)?).map(drop)
+        self.guarded("give", Permission::GiveItems, |state, by| {
+            let stack = state.parse_stack(stack)?;
+            state.tally.note(&by, slice::from_ref(&stack), 1);
+            state.give(id, stack).map(drop)
         })
     }
 
     pub fn take(&mut self, id: PlayerId, stack: RawStack) -> Result<(), Refusal> {
-        self.guarded("take", Permission::TakeItems, |state, _| {
-            state.take(id, state.parse_stack(stack)?).map(drop)
+        self.guarded("take", Permission::TakeItems, |state, by| {
+            let stack = state.parse_stack(stack)?;
+            state.tally.note(&by, slice::from_ref(&stack), -1);
+            state.take(id, stack).map(drop)
         })
     }
 
@@ -133,7 +139,9 @@ impl Api<'_> {
 
     pub fn drop_pile(&mut self, stacks: Vec<RawStack>, pile: NewPile) -> Result<Text, Refusal> {
         self.guarded("drop-pile", Permission::GiveItems, |state, by| {
-            state.drop_pile(&by, &pile, &state.checked_stacks(stacks)?)
+            let stacks = state.checked_stacks(stacks)?;
+            state.tally.note(&by, &stacks, 1);
+            state.drop_pile(&by, &pile, &stacks)
         })
     }
 

@@ -46,7 +46,7 @@ impl State {
         stored.map_or(1, |&version| version as u32)
     }
 
-    pub(crate) fn raise_storage_version(&mut self, owner: &str, version: u32) {
+    pub fn raise_storage_version(&mut self, owner: &str, version: u32) {
         if version > self.storage_version(owner) {
             self.write(Row::Counter(
                 format!("storage-version:{owner}").into(),

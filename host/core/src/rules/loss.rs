@@ -86,6 +86,12 @@ impl State {
         let id = dying.victim.player;
         let belongings = self.belongings(id);
         let kept = self.kept_units(&belongings, &loss.keep);
+        if loss.rest == Destination::Destroy && self.tally.is_kept {
+            let by = self.tally.loss_chooser.clone();
+            for ((_, all), kept) in belongings.carried().zip(&kept) {
+                self.tally.note(&by, &[all.part(all.quantity - kept)], -1);
+            }
+        }
         let (mut order, mut grave) = (None, None);
         if self.game_keeps_items() {
             let lost = belongings

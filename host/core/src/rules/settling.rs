@@ -45,6 +45,9 @@ impl State {
             self.audit(AuditKind::OrderShort, key.clone(), None, message);
         }
         if let Some(by) = order.by_mod.clone() {
+            if order.cause == OrderCause::Take {
+                self.tally.note(&by, short, 1);
+            }
             let player = self.life(order.owner.player).unwrap_or(order.owner);
             self.queue(ModEvent::OrderShort { by, player, stacks: short.into(), adding });
         }

@@ -35,6 +35,7 @@ pub(crate) struct Mark {
     queued: usize,
     doomed: usize,
     items_touched: usize,
+    made: usize,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -124,6 +125,7 @@ impl State {
             queued: self.queued.len(),
             doomed: self.doomed.len(),
             items_touched: self.items_touched.len(),
+            made: self.tally.entries.len(),
         }
     }
 
@@ -136,6 +138,7 @@ impl State {
         self.queued.truncate(mark.queued);
         self.doomed.truncate(mark.doomed);
         self.items_touched.truncate(mark.items_touched);
+        self.tally.entries.truncate(mark.made);
     }
 
     /// The bytes that the game will be sent for what has happened since `mark`.

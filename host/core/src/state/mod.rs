@@ -6,6 +6,7 @@
 
 mod item_records;
 mod journal;
+mod made;
 mod players;
 mod random;
 mod records;
@@ -20,6 +21,7 @@ use std::{
 pub use item_records::*;
 pub use journal::Changes;
 pub(crate) use journal::Journal;
+pub use made::{Made, Tally};
 pub(crate) use random::stable_hash;
 pub use records::*;
 use rustc_hash::FxHashMap;
@@ -30,10 +32,7 @@ pub(crate) use tables::{Due, ModData, Tables};
 use crate::{
     config::{Config, Inventories},
     mods::{Attacker, Call, Chain, ModEvent, Queued, Task},
-    protocol::{
-        Audience, AuditKind, Event, EventKind, GraveInfo, Level, MAX_QUANTITY, Spawn, Stack,
-        Stacks, Text,
-    },
+    protocol::{Audience, AuditKind, Event, EventKind, Level, MAX_QUANTITY, Spawn, Stack, Text},
     rules::Dying,
 };
 
@@ -78,6 +77,7 @@ pub struct State {
     pub(crate) chosen_point: Option<Spawn>,
     /// Who has hurt each player, in the life of that number. Like positions, it is never undone.
     pub(crate) hits: FxHashMap<PlayerId, (u64, Vec<Attacker>)>,
+    pub tally: Tally,
     /// The handler that is running.
     pub(crate) call: Option<Call>,
     pub(crate) chain: Chain,
@@ -103,6 +103,7 @@ impl State {
             choosing: None,
             chosen_point: None,
             hits: FxHashMap::default(),
+            tally: Tally::default(),
             call: None,
             chain: Chain::default(),
         })
@@ -204,27 +205,17 @@ impl State {
         self.tables.mods.get(name).into_iter().flat_map(|data| &data.storage)
     }
 
-    /// Each timer's name, and when it is due.
-    pub fn mod_timers(&self, name: &str) -> impl Iterator<Item = (&Text, u64)> + use<'_> {
-        let timers = self.tables.mods.get(name).into_iter().flat_map(|data| &data.timers);
-        timers.map(|(name, timer)| (name, timer.due_at))
-    }
-
-    pub fn all_graves(&self) -> Vec<(GraveInfo, Stacks)> {
-        self.tables
-            .graves
-            .iter()
-            .map(|(&id, grave)| (grave.info(id), grave.items.clone()))
-            .collect()
+    /// Whether the mod has events or timers that are due, and that its budget has had no room for.
+    pub fn is_mod_behind(&self, name: &str) -> bool {
+        self.tables.mods.get(name).is_some_and(|data| {
+            data.waiting().next().is_some()
+                || data.timers.values().any(|timer| timer.due_at <= self.now())
+        })
     }
 
     /// What the calls that look through the players are charged by.
     pub fn player_count(&self) -> usize {
         self.tables.players.len()
-    }
-
-    pub fn player_id(&self, key: &str) -> Option<PlayerId> {
-        self.tables.players.find(key).map(|(id, _)| id)
     }
 
     /// For a test that starts from a given storage.

@@ -15,6 +15,7 @@ use super::{
     target::Prepared,
     worker::{Knowledge, Outcome, Worker},
 };
+use crate::coverage::Reach;
 
 const MAX_CUTS: usize = 4;
 
@@ -25,6 +26,7 @@ struct Campaign<'a, F> {
     progress: Progress,
     findings: Vec<Finding>,
     warnings: Vec<Warning>,
+    reach: Reach,
     /// The cases of this batch that are worth keeping, each with its best news.
     cuts: Vec<(Case, Feature)>,
     deadline: Option<Instant>,
@@ -38,10 +40,10 @@ impl Target {
         self,
         options: &Options,
         corpus: &Corpus,
-        tell: impl FnMut(News),
+        mut tell: impl FnMut(News),
     ) -> Result<Report, Error> {
         let deadline = options.duration.and_then(|duration| Instant::now().checked_add(duration));
-        let mut target = self.prepare()?;
+        let (mut target, reach) = self.prepare(options.probes, |note| tell(News::Note(note)))?;
         target.seeds.extend(corpus.cases().cloned());
         let (knowledge, progress, findings, warnings, cuts) = Default::default();
         let mut campaign = Campaign {
@@ -51,6 +53,7 @@ impl Target {
             progress,
             findings,
             warnings,
+            reach,
             cuts,
             deadline,
             tell,
@@ -58,19 +61,20 @@ impl Target {
         while !campaign.is_over() {
             campaign.knowledge.corpus.reweigh();
             for outcome in campaign.run_batch()? {
-                if campaign.findings.len() < options.max_findings {
+                if campaign.takes_findings() {
                     campaign.absorb(outcome);
                 }
             }
             campaign.keep_cuts()?;
             (campaign.tell)(News::Progress(&campaign.progress));
         }
-        let Campaign { target, mut knowledge, progress, findings, warnings, .. } = campaign;
+        campaign.note_idle_acceptances();
+        let Campaign { target, mut knowledge, progress, findings, warnings, reach, .. } = campaign;
         // A short campaign must not forget what it had no time to play.
         let unplayed = target.seeds.len().saturating_sub(progress.runs as usize);
         let unplayed = corpus.cases().skip(corpus.len().saturating_sub(unplayed));
         unplayed.for_each(|case| knowledge.corpus.add(case.clone(), 1));
-        Ok(Report { progress, findings, warnings, corpus: knowledge.corpus })
+        Ok(Report { progress, findings, warnings, corpus: knowledge.corpus, reach })
     }
 }
 
@@ -83,7 +87,24 @@ impl<F: FnMut(News)> Campaign<'_, F> {
         // However little time there is, something is tried. A mod that never starts gets no more.
         (self.progress.runs > 0 && (has_passed(self.deadline) || self.progress.commands == 0))
             || self.options.runs.is_some_and(|runs| self.progress.runs >= runs)
-            || self.findings.len() >= self.options.max_findings
+            || !self.takes_findings()
+    }
+
+    fn takes_findings(&self) -> bool {
+        self.progress.findings < self.options.max_findings
+            && self.findings.last().is_none_or(|finding| finding.kind != Kind::BrokenChecks)
+    }
+
+    fn note_idle_acceptances(&mut self) {
+        for entry in &self.target.rules.accept {
+            if !self.findings.iter().any(|finding| finding.is_named_by(entry)) {
+                let name = &entry.finding;
+                let note = format!(
+                    "`accept` has `{name}`, which was not found; if it is mended, take it out"
+                );
+                (self.tell)(News::Note(&note));
+            }
+        }
     }
 
     fn worker(&self) -> Worker<'_> {
@@ -120,8 +141,8 @@ impl<F: FnMut(News)> Campaign<'_, F> {
     }
 
     fn absorb(&mut self, outcome: Outcome) {
-        let Outcome { case, parent, commands, mut features, symptoms, leaks, acquitted, usage } =
-            outcome;
+        let Outcome { case, parent, mut features, symptoms, leaks, acquitted, usage, .. } = outcome;
+        self.reach.add(outcome.trail);
         let Knowledge { corpus, coverage, acquittals, .. } = &mut self.knowledge;
         parent.into_iter().for_each(|index| corpus.count_pick(index));
         acquitted.into_iter().for_each(|index| acquittals[index] += 1);
@@ -129,7 +150,7 @@ impl<F: FnMut(News)> Campaign<'_, F> {
         self.cut(&case, features);
         self.progress.features = self.knowledge.coverage.features;
         self.progress.runs += 1;
-        self.progress.commands += commands;
+        self.progress.commands += outcome.commands;
         // A call that ran out is a finding, and no near miss.
         for info in usage.iter().filter(|info| info.faults == 0) {
             self.warn(&info.name, "fuel", info.fuel);
@@ -164,13 +185,21 @@ impl<F: FnMut(News)> Campaign<'_, F> {
     }
 
     fn is_news(&mut self, symptom: &Symptom) -> bool {
-        self.findings.len() < self.options.max_findings
-            && self.knowledge.known.insert(symptom.key.clone())
+        self.takes_findings() && self.knowledge.known.insert(symptom.key.clone())
     }
 
     fn play(&self, case: &Case, kind: Kind) -> Played {
         let compares = kind == Kind::Nondeterminism;
-        let play = || Play::case(self.target.worlds[case.world].clone(), case, compares);
+        let world = &self.target.worlds[case.world];
+        let play = || {
+            let world = if kind.is_of_checks() { world.clone() } else { world.unchecked() };
+            let mut play = Play::through(world, case, compares);
+            // For any other bug, the waiting that it needs is among the case's moves.
+            if matches!(kind, Kind::HeldToCap | Kind::HostBug) {
+                play.outwait(false);
+            }
+            play.finish()
+        };
         let mut played = play();
         if compares {
             played.compare(&play());
@@ -195,10 +224,14 @@ impl<F: FnMut(News)> Campaign<'_, F> {
 
     fn report(&mut self, case: &Case, symptom: Symptom) {
         let (setup, config) = (&self.target.worlds[case.world], &self.target.configs[case.world]);
-        let finding = Finding::new(symptom, case, setup, config, self.progress.runs);
+        let mut finding = Finding::new(symptom, case, setup, config, self.progress.runs);
+        let entry = self.target.rules.accept.iter().find(|entry| finding.is_named_by(entry));
+        finding.accepted = entry.map(|entry| entry.reason.clone());
+        self.progress.accepted += usize::from(entry.is_some());
+        self.progress.findings +=
+            usize::from(entry.is_none() && finding.kind != Kind::BrokenChecks);
         (self.tell)(News::Finding(&finding));
         self.findings.push(finding);
-        self.progress.findings += 1;
     }
 
     fn warn(&mut self, name: &str, resource: &'static str, Usage { peak, limit, .. }: Usage) {

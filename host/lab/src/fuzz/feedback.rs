@@ -2,10 +2,10 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use bardo::{EventKind, Step, Text, internal::Trace};
+use bardo::{EventKind, Op, Step, Text, internal::Trace};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::probes;
+use crate::coverage::{MARK, Trail};
 
 /// One thing that was seen. A group takes only so many values, since some are mostly noise.
 #[derive(Clone, Copy)]
@@ -120,6 +120,7 @@ fn shape(text: &str, counts: bool) -> u64 {
 #[derive(Default)]
 pub(super) struct Collector {
     pub features: Vec<Feature>,
+    pub trail: Trail,
     seen: FxHashSet<(u64, u64)>,
     /// With probes, exact fuel would only add the interpreter's noise.
     has_probes: bool,
@@ -144,8 +145,9 @@ impl Collector {
     }
 
     pub fn trace(&mut self, trace: Trace) {
+        self.trail.trace(trace);
         match trace {
-            Trace::HostCall { text: [Some(probe)], .. } if probe.starts_with(probes::MARK) => {
+            Trace::HostCall { text: [Some(probe)], .. } if probe.starts_with(MARK) => {
                 self.has_probes = true;
                 self.note(Sort::Edge, "probe", probe);
             }
@@ -186,7 +188,8 @@ impl Collector {
     }
 
     /// Refusals are logged, and are branches of the host's that the guest steered into.
-    pub fn step(&mut self, step: &Step) {
+    pub fn step(&mut self, op: Option<&Op>, step: &Step) {
+        self.trail.step(op, step);
         for event in &step.events {
             if let EventKind::Log { message, .. } = &event.kind
                 && let Some((function, rest)) = message.split_once(" refused: ")

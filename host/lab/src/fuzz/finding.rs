@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use bardo::{Config, internal::decode};
+use bardo::{Accepted, Config, internal::decode};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -32,6 +32,20 @@ pub enum Kind {
     Nondeterminism,
     /// Bardo broke one of its own rules.
     HostBug,
+    /// The gamemode's checks file called `assert` or `error`.
+    Check,
+    /// It changed the total of an item that its manifest says to `conserve`.
+    Conserve,
+    /// An emit that its manifest says comes `eventually` did not.
+    Eventually,
+    /// The checks file itself went wrong. This is no bug of the gamemode's.
+    BrokenChecks,
+}
+
+impl Kind {
+    pub(super) fn is_of_checks(self) -> bool {
+        matches!(self, Self::Check | Self::Conserve | Self::Eventually | Self::BrokenChecks)
+    }
 }
 
 impl fmt::Display for Kind {
@@ -50,7 +64,7 @@ pub struct Finding {
     pub kind: Kind,
     /// What went wrong.
     pub message: String,
-    /// The guest's backtrace, for a fault.
+    /// The guest's backtrace, for a fault or a check.
     pub backtrace: String,
     /// The run that found it, from 1.
     pub run: u64,
@@ -58,6 +72,9 @@ pub struct Finding {
     pub commands: Vec<String>,
     /// The scenario's first line.
     pub setup: String,
+    /// The manifest's reason, if it accepts this finding.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<String>,
 }
 
 impl Finding {
@@ -69,7 +86,7 @@ impl Finding {
         run: u64,
     ) -> Self {
         let Symptom { kind, key, message, backtrace, expectation, epilogue } = symptom;
-        let transcript = Play::case(setup.clone(), case, true).transcript;
+        let transcript = Play::exactly(setup.unchecked(), case, true).transcript;
         let (mut lines, mut now) = (Vec::new(), 0);
         for ((command, step), one) in transcript.iter().zip(&case.moves) {
             let mut line = command.as_ref().map_or(json!({ "op": "restart" }), |c| json!(c));
@@ -101,7 +118,14 @@ impl Finding {
             run,
             commands: lines.into_iter().chain(epilogue).map(spell).collect(),
             setup: spell(setup_line(written, case.seed, setup)),
+            accepted: None,
         }
+    }
+
+    /// Whether this entry of `accept` is about it. Broken checks judge nothing, so none is.
+    pub(super) fn is_named_by(&self, entry: &Accepted) -> bool {
+        self.kind != Kind::BrokenChecks
+            && (self.id == entry.finding || self.message.contains(&entry.finding))
     }
 
     /// The whole scenario, under a comment that explains it and ends with `how_to_repeat`.

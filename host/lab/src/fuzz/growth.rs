@@ -61,7 +61,7 @@ impl Series {
         let mut series = Self { samples: Vec::new(), played: Played::default() };
         for done in 1..=rounds {
             round.moves.iter().for_each(|next| drop(play.apply(next)));
-            if !play.played.symptoms.is_empty() {
+            if play.played.symptoms.iter().any(|(_, symptom)| !symptom.kind.is_of_checks()) {
                 series.samples.clear();
                 break;
             }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use bardo::{
-    Answer, GraveInfo, Op, PlayerState, Stack, Stacks, Text, World, command, config::Trigger,
+    Answer, GraveInfo, Op, PlayerState, ReportedAttacker, Stack, Stacks, Text, World, command,
+    config::Trigger,
 };
 use rand::{RngExt, seq::IndexedRandom};
 
@@ -25,9 +26,10 @@ enum Deed {
     Items,
     Grave,
     Restart,
+    Hit,
 }
 
-const DEEDS: [(Deed, u32); 10] = [
+const DEEDS: [(Deed, u32); 11] = [
     (Deed::Death, 60),
     (Deed::Event, 40),
     (Deed::Presence, 24),
@@ -38,13 +40,14 @@ const DEEDS: [(Deed, u32); 10] = [
     (Deed::Items, 12),
     (Deed::Grave, 8),
     (Deed::Restart, 1),
+    (Deed::Hit, 14),
 ];
 
 /// Each run has a temper of its own, with few players and some deeds left out. An even mix of
 /// everything would rarely get ten of one thing in a row.
 pub(super) struct Inventor<'a> {
     pub values: Values<'a>,
-    deeds: [(Deed, u32); 10],
+    deeds: [(Deed, u32); DEEDS.len()],
     players: usize,
 }
 
@@ -81,8 +84,9 @@ impl<'a> Inventor<'a> {
             Deed::Respawn => match self.values.rng.random_range(0..5) {
                 0 => command::Confirm::new(key).into(),
                 1 => command::ForceSpawn::new(key).into(),
-                _ => command::Respawn::new(key).into(),
+                _ => self.respawn(key),
             },
+            Deed::Hit => self.hit(key),
             Deed::Wait => return vec![Move::after(wait_ms.max(5000), command::Tick::new())],
             Deed::Facts => self.facts(key),
             Deed::Walk => {
@@ -111,6 +115,8 @@ impl<'a> Inventor<'a> {
                 }
                 (&death.player, true)
             }
+            Op::Hit(hit) if player(world, &hit.attacker).is_none() => (&hit.attacker, false),
+            Op::Hit(hit) => (&hit.player, true),
             Op::Loot(loot) => (&loot.player, true),
             Op::SetItems(set) => (&set.player, true),
             Op::GameEvent(event) => (event.player.as_ref()?, false),
@@ -132,8 +138,29 @@ impl<'a> Inventor<'a> {
         } else if world.config().respawn.trigger == Trigger::Timer {
             Move::after(wait_ms, command::Tick::new())
         } else {
-            Move::after(wait_ms, command::Respawn::new(key))
+            Move::after(wait_ms, self.respawn(key.clone()))
         })
+    }
+
+    fn respawn(&mut self, key: Text) -> Op {
+        let mut respawn = command::Respawn::new(key);
+        respawn.data = self.values.maybe(30, Values::wish).flatten();
+        respawn.into()
+    }
+
+    fn attacker(&mut self) -> ReportedAttacker {
+        let mut attacker = ReportedAttacker::new(self.someone());
+        attacker.damage = self.values.maybe(70, |values| values.number().abs());
+        attacker.weapon = self.values.maybe(50, Values::weapon);
+        attacker
+    }
+
+    fn hit(&mut self, key: Text) -> Op {
+        let ReportedAttacker { attacker, damage, weapon, .. } = self.attacker();
+        let mut hit = command::Hit::new(key, attacker);
+        (hit.damage, hit.weapon) = (damage, weapon);
+        hit.life = self.values.chance(50).then_some(CURRENT_LIFE);
+        hit.into()
     }
 
     fn join(&mut self, key: Text) -> Op {
@@ -158,6 +185,8 @@ impl<'a> Inventor<'a> {
         death.position = values.maybe(50, Values::position);
         death.interior = values.maybe(10, Values::interior);
         death.inventory = self.values.chance(4).then(|| self.inventory());
+        let attackers = self.values.maybe(8, |values| values.one_of([0, 1, 2, 4]));
+        death.attackers = attackers.map(|count| (0..count).map(|_| self.attacker()).collect());
         if self.keeps_items() && self.values.chance(80) {
             death.order = Some(self.some_order());
         }

@@ -17,10 +17,10 @@ mod mutate;
 mod oracle;
 mod parallel;
 mod play;
-mod probes;
 mod shrink;
 mod target;
 mod values;
+mod waiting;
 mod words;
 mod worker;
 
@@ -30,6 +30,8 @@ pub use corpus::Corpus;
 pub use finding::{Finding, Kind};
 use serde::Serialize;
 pub use target::Target;
+
+use crate::coverage::Reach;
 
 /// How a campaign runs. It ends at the first limit that it meets.
 #[derive(Clone, Debug)]
@@ -41,12 +43,14 @@ pub struct Options {
     pub runs: Option<u64>,
     /// The longest to go on starting new ones.
     pub duration: Option<Duration>,
-    /// The most findings.
+    /// The most findings, apart from accepted ones.
     pub max_findings: usize,
     /// How many matches are played at once.
     pub threads: NonZeroUsize,
     /// Whether it learns from the guest. Without, it is only a random tester, to compare with.
     pub feedback: bool,
+    /// Whether it explores a script's copy with probes, which tell of every branch and line.
+    pub probes: bool,
 }
 
 impl Default for Options {
@@ -59,6 +63,7 @@ impl Default for Options {
             max_findings: 10,
             threads,
             feedback: true,
+            probes: true,
         }
     }
 }
@@ -75,8 +80,10 @@ pub struct Progress {
     pub corpus: usize,
     /// The distinct things that the gamemode has been seen to do.
     pub features: usize,
-    /// The distinct bugs.
+    /// The distinct bugs, apart from accepted ones.
     pub findings: usize,
+    /// Those that the manifest accepts.
+    pub accepted: usize,
 }
 
 /// What a campaign tells its caller as it runs.
@@ -86,6 +93,8 @@ pub enum News<'a> {
     Progress(&'a Progress),
     /// A bug has been found and shrunk.
     Finding(&'a Finding),
+    /// Something that the author should know about the campaign itself.
+    Note(&'a str),
 }
 
 /// A mod used three quarters of a limit, or more.
@@ -108,10 +117,12 @@ pub struct Warning {
 pub struct Report {
     /// How far it got.
     pub progress: Progress,
-    /// The bugs, in the order in which they were found.
+    /// The bugs, in the order in which they were found. Broken checks end a campaign, and come last.
     pub findings: Vec<Finding>,
     /// The near misses.
     pub warnings: Vec<Warning>,
     /// What the next campaign can start from.
     pub corpus: Corpus,
+    /// What it reached of the gamemode.
+    pub reach: Reach,
 }

@@ -1,14 +1,15 @@
 //! Judging what a world does. Ordinary refusals are nobody's fault.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bardo::{
-    Answer, Code, Config, EventKind, FaultReason, Level, Op, PlayerState, Step, Text,
-    config::OnLeave,
+    Answer, Code, Config, EventKind, FaultReason, GraveKind, Level, Op, OrderCause, Permission,
+    PlayerState, Step, Text, config::OnLeave,
 };
 use serde_json::{Value, json};
 
 use super::Kind;
+use crate::checks::{Breach, Rule};
 
 /// Something that went wrong in one run.
 #[derive(Clone, Debug)]
@@ -35,6 +36,24 @@ impl Symptom {
             format!("{broken}. This is a bug in Bardo, not in the gamemode; please report it");
         Self::new(Kind::HostBug, &without_numbers(broken), message)
     }
+}
+
+impl From<Breach> for Symptom {
+    fn from(Breach { kind, key, message, backtrace, .. }: Breach) -> Self {
+        let kind = match kind {
+            Rule::Check => Kind::Check,
+            Rule::Conserve => Kind::Conserve,
+            Rule::Eventually => Kind::Eventually,
+            Rule::BrokenChecks => Kind::BrokenChecks,
+        };
+        Self { backtrace, ..Self::new(kind, &key, message) }
+    }
+}
+
+/// Whether the mod of this name, or with none any mod, has been given one of these permissions.
+pub(super) fn is_permitted(config: &Config, name: Option<&Text>, any_of: &[Permission]) -> bool {
+    let mut entries = config.mods.iter().filter(|entry| name.is_none_or(|it| *it == entry.name));
+    entries.any(|entry| any_of.iter().any(|permission| entry.permits(*permission)))
 }
 
 pub(super) fn without_numbers(text: &str) -> String {
@@ -69,6 +88,8 @@ pub(super) struct Oracle {
     /// When each player who has no life to play died or joined.
     pub out_since: BTreeMap<Text, u64>,
     lives: BTreeMap<Text, u64>,
+    /// Who has hit each player in their present life.
+    attackers: BTreeMap<Text, BTreeSet<Text>>,
     last_life: u64,
     last_seq: u64,
 }
@@ -87,6 +108,7 @@ impl Oracle {
             if event.seq <= std::mem::replace(&mut self.last_seq, event.seq) {
                 symptoms.push(Symptom::host_bug("an event's `seq` did not rise"));
             }
+            symptoms.extend(self.judge_deed(&event.kind, op, config).map(Symptom::host_bug));
             symptoms.extend(self.judge_event(&event.kind, event.at, config));
         }
         match (op, step.reply.as_ref().map(|reply| &reply.result)) {
@@ -99,6 +121,9 @@ impl Oracle {
             ) => {
                 self.out_since.entry(join.player.clone()).or_insert(now);
             }
+            (Some(Op::Hit(hit)), Some(Ok(_))) => {
+                self.attackers.entry(hit.player.clone()).or_default().insert(hit.attacker.clone());
+            }
             (Some(Op::Leave(leave)), Some(Ok(_))) if config.respawn.on_leave == OnLeave::Forget => {
                 self.out_since.remove(&leave.player);
             }
@@ -110,6 +135,48 @@ impl Oracle {
         symptoms
     }
 
+    /// The rule that Bardo has broken, if any, in what a mod did or in a death's assists.
+    fn judge_deed(
+        &self,
+        event: &EventKind,
+        op: Option<&Op>,
+        config: &Config,
+    ) -> Option<&'static str> {
+        use Permission::{GiveItems, Kill, MoveItems};
+        match event {
+            EventKind::Died { by_mod: Some(by), .. }
+                if !is_permitted(config, Some(by), &[Kill]) =>
+            {
+                Some("a mod without `kill` ended a life")
+            }
+            EventKind::Died { player, assists, .. } => {
+                let listed = match op {
+                    Some(Op::Death(death)) => death.attackers.as_deref().unwrap_or_default(),
+                    _ => &[],
+                };
+                let has_attacked = |key: &Text| {
+                    self.attackers.get(player).is_some_and(|keys| keys.contains(key))
+                        || listed.iter().any(|it| it.attacker == *key)
+                };
+                let is_right = assists.iter().all(|key| key != player && has_attacked(key));
+                (!is_right).then_some("an assist went to someone who had not attacked that life")
+            }
+            EventKind::Grave(pile) if pile.by_mod.is_some() => {
+                let is_right = pile.kind == GraveKind::Pile
+                    && pile.owner.is_empty()
+                    && is_permitted(config, pile.by_mod.as_ref(), &[GiveItems, MoveItems]);
+                (!is_right).then_some("a mod's pile has an owner, or the mod may not make one")
+            }
+            EventKind::ItemOrder(order) => {
+                let is_transfer =
+                    matches!(order.cause, OrderCause::TransferIn | OrderCause::TransferOut);
+                (is_transfer && !is_permitted(config, None, &[MoveItems]))
+                    .then_some("items were moved, though no mod has `move-items`")
+            }
+            _ => None,
+        }
+    }
+
     fn judge_event(&mut self, event: &EventKind, at: u64, config: &Config) -> Option<Symptom> {
         match event {
             EventKind::Died { player, life, .. } => {
@@ -119,6 +186,7 @@ impl Oracle {
             }
             EventKind::Spawned { player, life, point, .. } => {
                 self.out_since.remove(player);
+                self.attackers.remove(player);
                 self.lives.insert(player.clone(), *life);
                 if *life <= std::mem::replace(&mut self.last_life, *life) {
                     return Some(Symptom::host_bug("a life's number was used again"));
@@ -180,6 +248,12 @@ mod tests {
         assert_eq!(judge(oracle, spawned(1, 1, 0)), []);
         assert_eq!(judge(oracle, died(2)), []);
         for event in [died(3), spawned(4, 1, 0), spawned(5, 2, 9999), spawned(5, 3, 0)] {
+            assert_eq!(judge(oracle, event), [Kind::HostBug]);
+        }
+        for (field, value) in [("by_mod", json!("meek")), ("assists", json!(["b"]))] {
+            let (oracle, mut event) = (&mut Oracle::default(), died(2));
+            event[field] = value;
+            assert_eq!(judge(oracle, spawned(1, 1, 0)), []);
             assert_eq!(judge(oracle, event), [Kind::HostBug]);
         }
     }

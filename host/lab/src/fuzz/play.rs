@@ -1,8 +1,6 @@
 //! One run: a new world, the moves played in it, and what went wrong.
 
-use bardo::{
-    Answer, Command, Error, ModInfo, PlayerInfo, Step, World, command, config::Inventories,
-};
+use bardo::{Command, Error, ModInfo, Op, Step, World, command, config::Inventories};
 use serde_json::json;
 
 use super::{
@@ -15,12 +13,14 @@ use crate::{Host, Setup, host::bind};
 
 /// The fuel that is as much work as one command.
 const FUEL_PER_COMMAND: u64 = 20_000;
+/// What a game with no `spawn` waits, before it asks for a respawn.
+const RESPAWN_WAIT_MS: u64 = 30_000;
 
 /// What a run leaves behind.
 #[derive(Default)]
 pub(super) struct Played {
     pub moves: Vec<Move>,
-    /// How many of them came before the waiting for holds to end.
+    /// How many of them came before the waiting that ends a run.
     pub own_moves: usize,
     /// Each distinct symptom, with how many moves it took.
     pub symptoms: Vec<(usize, Symptom)>,
@@ -62,8 +62,10 @@ pub(super) fn fuel_cost(usage: &[ModInfo]) -> u64 {
 
 pub(super) struct Play {
     /// None once the world has failed to open.
-    host: Option<Host>,
-    oracle: Oracle,
+    pub host: Option<Host>,
+    pub oracle: Oracle,
+    /// The commands that the gamemode's game never sends.
+    without: Vec<String>,
     /// None unless the game keeps the inventories.
     keeper: Option<Keeper>,
     keeps_transcript: bool,
@@ -76,17 +78,23 @@ impl Play {
         let (oracle, played) = Default::default();
         let keeper = (setup.config.inventories == Inventories::Game)
             .then(|| Keeper::new(setup.config.limits.inventory_slots));
-        let mut play = Self { host: None, oracle, keeper, keeps_transcript, played };
+        let manifest = setup.gamemodes.last().and_then(|gamemode| gamemode.manifest());
+        let without = manifest.map(|it| it.fuzz.without.clone()).unwrap_or_default();
+        let mut play = Self { host: None, oracle, without, keeper, keeps_transcript, played };
         play.adopt(Host::open(setup));
         play
     }
 
-    /// Plays a whole case, just as it is.
-    pub fn case(setup: Setup, case: &Case, keeps_transcript: bool) -> Played {
+    /// A run that has played all of a case.
+    pub fn through(setup: Setup, case: &Case, keeps_transcript: bool) -> Self {
         let mut play = Self::open(setup, case.seed, keeps_transcript);
         case.moves.iter().for_each(|next| drop(play.apply(next)));
-        play.outwait_holds();
-        play.finish()
+        play
+    }
+
+    /// Plays a case just as it is, with no waiting after it.
+    pub fn exactly(setup: Setup, case: &Case, keeps_transcript: bool) -> Played {
+        Self::through(setup, case, keeps_transcript).finish()
     }
 
     pub fn world(&self) -> Option<&World> {
@@ -110,13 +118,26 @@ impl Play {
         }
     }
 
-    fn note(&mut self, symptom: Symptom) {
+    pub fn note(&mut self, symptom: Symptom) {
         if self.played.symptom(&symptom.key).is_none() {
             self.played.symptoms.push((self.played.moves.len(), symptom));
         }
     }
 
+    /// What to play in place of a command that the game never sends. Its time still passes.
+    fn substitute(&self, next: &Move) -> Option<Move> {
+        let is_banned = |name: &str| self.without.iter().any(|banned| banned == name);
+        is_banned(next.op().map_or("restart", Op::name)).then(|| match next.op() {
+            Some(Op::ForceSpawn(spawn)) if !is_banned("respawn") => {
+                Move::after(next.wait_ms + RESPAWN_WAIT_MS, command::Respawn::new(&spawn.player))
+            }
+            _ => Move::after(next.wait_ms, command::Tick::new()),
+        })
+    }
+
     pub fn apply(&mut self, next: &Move) -> Option<Step> {
+        let substitute = self.substitute(next);
+        let next = substitute.as_ref().unwrap_or(next);
         let host = self.host.as_mut()?;
         let command = next.command.clone().unwrap_or_else(|| command::Tick::new().into());
         let mut command = bind(command, host.world());
@@ -136,47 +157,11 @@ impl Play {
         {
             self.note(symptom);
         }
-        let world = self.host.as_ref()?.world();
-        for symptom in self.oracle.judge(next.op(), &step, world.now(), world.config()) {
-            self.note(symptom);
-        }
+        let host = self.host.as_ref()?;
+        let (world, breaches) = (host.world(), host.breaches().into_iter().map(Symptom::from));
+        let symptoms = self.oracle.judge(next.op(), &step, world.now(), world.config());
+        symptoms.into_iter().chain(breaches).for_each(|symptom| self.note(symptom));
         Some(step)
-    }
-
-    /// Lets time pass with no commands, to see whether the gamemode ever lets the held go.
-    pub fn outwait_holds(&mut self) {
-        self.played.own_moves = self.played.moves.len();
-        let Some(world) = self.world() else { return };
-        let (began, cap_ms) = (world.now(), u64::from(world.config().respawn.max_delay_ms));
-        // A hold that began shortly before the cap could not show whether it would have ended.
-        let judged = |info: PlayerInfo| {
-            let since = *self.oracle.out_since.get(&info.player)?;
-            (began < since + cap_ms / 2).then(|| (since + cap_ms - 1, info))
-        };
-        let mut suspects: Vec<_> = held(world).into_iter().filter_map(judged).collect();
-        let mut stride_ms = 10_000;
-        while let Some(world) = self.world() {
-            let still = held(world);
-            suspects.retain(|(_, info)| {
-                still.iter().any(|s| (&s.player, s.life) == (&info.player, info.life))
-            });
-            let Some((last_ms, info)) = suspects.iter().min_by_key(|(last_ms, _)| *last_ms) else {
-                return;
-            };
-            let now = world.now();
-            if now < *last_ms {
-                self.apply(&Move::after(stride_ms.min(last_ms - now), command::Tick::new()));
-                stride_ms = DAY_MS.min(stride_ms * 3);
-                continue;
-            }
-            // Timers that are behind might yet have ended the hold.
-            if world.next_deadline().is_none_or(|deadline| deadline > now) {
-                self.played
-                    .symptoms
-                    .push((self.played.own_moves, held_to_cap(info, began, *last_ms, cap_ms)));
-            }
-            return;
-        }
     }
 
     pub fn finish(mut self) -> Played {
@@ -191,29 +176,6 @@ impl Play {
         }
         self.played
     }
-}
-
-fn held(world: &World) -> Vec<PlayerInfo> {
-    let Ok(Answer::Players { mut players, .. }) = world.peek(command::Players::new()) else {
-        return Vec::new();
-    };
-    players.retain(|info| info.online && info.blocked.is_some() && !info.held_by.is_empty());
-    players
-}
-
-fn held_to_cap(info: &PlayerInfo, from_ms: u64, last_ms: u64, cap_ms: u64) -> Symptom {
-    let PlayerInfo { player, state, held_by, .. } = info;
-    let holder = held_by.first().cloned().unwrap_or_default();
-    let message = format!(
-        "`{holder}` holds `{player}`, who is {state}, until the cap of {cap_ms} ms ends it; set a \
-         timer that releases or respawns them"
-    );
-    let days = (from_ms..last_ms).step_by(DAY_MS as usize).skip(1);
-    let mut epilogue: Vec<_> = days.map(|at| json!({ "op": "tick", "at": at })).collect();
-    epilogue.push(
-        json!({ "op": "player", "player": player, "at": last_ms, "expect": { "held_by": [] } }),
-    );
-    Symptom { epilogue, ..Symptom::new(Kind::HeldToCap, &format!("{holder} {state}"), message) }
 }
 
 #[cfg(test)]
@@ -234,7 +196,7 @@ mod tests {
         let play = |delay_ms| {
             let mut config = Config::default();
             config.respawn.delay_ms = delay_ms;
-            Play::case(Setup::new(config, Vec::new()), &case, true)
+            Play::exactly(Setup::new(config, Vec::new()), &case, true)
         };
         let mut played = play(1);
         played.compare(&play(1));

@@ -10,6 +10,7 @@ use super::{
 
 /// The work that one case may take, in commands.
 const BUDGET: u64 = 1_000_000;
+const PLAYER_FIELDS: [&str; 3] = ["player", "killer", "attacker"];
 
 struct Shrinker<F> {
     best: Case,
@@ -142,7 +143,7 @@ impl<F: FnMut(&Case) -> (bool, u64)> Shrinker<F> {
     fn merge_players(&mut self) {
         let keys = |one: &Move| {
             let fields = json!(one.command);
-            ["player", "killer"].map(|field| fields[field].as_str().map(str::to_owned))
+            PLAYER_FIELDS.map(|field| fields[field].as_str().map(str::to_owned))
         };
         let mut present: Vec<String> = self.best.moves.iter().flat_map(keys).flatten().collect();
         present.sort();
@@ -150,7 +151,7 @@ impl<F: FnMut(&Case) -> (bool, u64)> Shrinker<F> {
         for from in present.iter().rev() {
             for to in PLAYERS.into_iter().take_while(|to| to != from) {
                 let rename = |fields: &mut Value| {
-                    for field in ["player", "killer"] {
+                    for field in PLAYER_FIELDS {
                         if fields[field] == *from {
                             fields[field] = to.into();
                         }

@@ -1,14 +1,19 @@
 //! What is fuzzed: a gamemode, the worlds to try it in, and what is known of it.
 
-use bardo::{Config, Error, Gamemode, Op, Runtime, command};
+use bardo::{Config, Error, EventKind, FuzzRules, Gamemode, Op, Runtime, command};
 
 use super::{
     case::{CURRENT_LIFE, Case, DAY_MS, Move},
     play::Play,
-    probes,
     words::{Harvest, Words},
 };
-use crate::{Host, Setup, host::relax_timeouts, scenario::Scenario};
+use crate::{
+    Host, Setup,
+    checks::Checks,
+    coverage::{Probed, Reach},
+    host::relax_timeouts,
+    scenario::Scenario,
+};
 
 const MIN_TIMEOUT_MS: u32 = 10_000;
 
@@ -16,6 +21,9 @@ const MIN_TIMEOUT_MS: u32 = 10_000;
 pub struct Target {
     runtime: Runtime,
     worlds: Vec<Setup>,
+    checks: Vec<Checks>,
+    probed: Option<Probed>,
+    sources: Vec<String>,
     harvest: Harvest,
     seeds: Vec<Case>,
 }
@@ -27,15 +35,18 @@ pub(super) struct Prepared {
     pub configs: Vec<Config>,
     /// The gamemode to explore with: a copy with probes, if it is a script that can take them.
     pub explorer: Gamemode,
+    pub rules: FuzzRules,
     pub words: Words,
     pub seeds: Vec<Case>,
 }
 
 impl Target {
-    /// The last mod of `world`, in that world. `runtime` is the one that compiled it.
+    /// The last mod of `world`, in that world and under its checks. `runtime` is the one that
+    /// compiled it.
     pub fn new(runtime: &Runtime, world: Setup) -> Self {
-        let (harvest, seeds, worlds) = Default::default();
-        let mut target = Self { runtime: runtime.clone(), worlds, harvest, seeds };
+        let (harvest, seeds, worlds, probed, sources) = Default::default();
+        let (runtime, checks) = (runtime.clone(), world.checks.clone());
+        let mut target = Self { runtime, worlds, checks, probed, sources, harvest, seeds };
         target.add_world(world);
         target
     }
@@ -75,9 +86,19 @@ impl Target {
     /// Takes names and numbers from source code in any language.
     pub fn add_source(&mut self, text: &str) {
         self.harvest.source(text);
+        self.sources.push(text.into());
     }
 
-    pub(super) fn prepare(mut self) -> Result<Prepared, Error> {
+    /// Explores with this copy of the gamemode. One in Lua needs none to be given.
+    pub fn explore_with(&mut self, probed: Probed) {
+        self.probed = Some(probed);
+    }
+
+    pub(super) fn prepare(
+        mut self,
+        uses_probes: bool,
+        mut note: impl FnMut(&str),
+    ) -> Result<(Prepared, Reach), Error> {
         let Some(gamemode) = self.worlds[0].gamemodes.last().cloned() else {
             return Err(bardo::FileError::new("the target", None, "has no mod; add one").into());
         };
@@ -92,18 +113,30 @@ impl Target {
             world.config.mods.iter_mut().for_each(|entry| entry.sha256 = None);
         }
         self.harvest.gamemode(&gamemode);
-        let words = self.harvest.finish();
-        let probed =
-            probes::instrument(gamemode.package()).and_then(|p| self.runtime.compile(&p).ok());
+        let words = std::mem::take(&mut self.harvest).finish();
+        let of_lua = || Probed::of_lua(&self.runtime, &gamemode);
+        let mut probed = uses_probes.then(|| self.probed.take().or_else(of_lua)).flatten();
         let sample = Case::default().with_moves(everyday_round(&words));
         let output = |gamemode: &Gamemode| {
-            let played = Play::case(with_target(&self.worlds[0], gamemode.clone()), &sample, true);
-            played.transcript.into_iter().map(|(_, step)| step).collect::<Vec<_>>()
+            let world = with_target(&self.worlds[0], gamemode.clone());
+            let steps = Play::exactly(world, &sample, true).transcript.into_iter();
+            let mut events: Vec<_> = steps.flat_map(|(_, step)| step.events).collect();
+            // Where a call runs out of fuel is not the same with probes.
+            events.retain(|event| !matches!(event.kind, EventKind::ModFault { .. }));
+            events
         };
-        let probed = probed.map(|probed| probed.named(gamemode.name()));
-        let explorer =
-            probed.filter(|probed| output(probed) == output(&gamemode)).unwrap_or(gamemode);
-        Ok(Prepared { worlds: self.worlds, configs, explorer, words, seeds: self.seeds })
+        if probed.take_if(|probed| output(&probed.gamemode) != output(&gamemode)).is_some() {
+            note(
+                "the gamemode does not act the same with probes in it, so no branch is followed \
+                 and no line is counted; is a handler near its limit of fuel?",
+            );
+        }
+        let explorer = probed.as_ref().map_or(&gamemode, |probed| &probed.gamemode).clone();
+        let rules = gamemode.manifest().map(|it| it.fuzz.clone()).unwrap_or_default();
+        let reach = Reach::new(&gamemode, &self.sources, probed);
+        let Self { mut worlds, seeds, checks, .. } = self;
+        worlds.iter_mut().for_each(|world| world.checks.clone_from(&checks));
+        Ok((Prepared { worlds, configs, explorer, rules, words, seeds }, reach))
     }
 }
 

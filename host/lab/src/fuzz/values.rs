@@ -174,6 +174,12 @@ impl Values<'_> {
         (name, data.filter(|data| !data.is_null()).and_then(|data| data.try_into().ok()))
     }
 
+    /// A respawn's `data`: one that a scenario has sent, or anything.
+    pub fn wish(&mut self) -> Option<Json> {
+        let known = self.pick(&self.words.wishes).filter(|_| self.chance(60));
+        known.or_else(|| Some(self.json(1)).filter(|wish| !wish.is_null())?.try_into().ok())
+    }
+
     /// Changes one detail, and keeps the rest. Returns whether the op has any.
     pub fn vary(&mut self, op: &mut Op) -> bool {
         match (op, self.rng.random_range(0..6)) {
@@ -184,6 +190,10 @@ impl Values<'_> {
             (Op::Death(death), _) => death.interior = Some(self.interior()),
             (Op::GameEvent(event), 0..3) => event.name = self.event().0,
             (Op::GameEvent(event), _) => event.data = self.event().1,
+            (Op::Hit(hit), 0..3) => hit.attacker = self.one_of(PLAYERS).into(),
+            (Op::Hit(hit), 3) => hit.weapon = Some(self.weapon()),
+            (Op::Hit(hit), _) => hit.damage = Some(self.number().abs()),
+            (Op::Respawn(respawn), _) => respawn.data = self.wish(),
             (Op::Join(join), 0..3) => join.name = Some(self.word(&["guest"])),
             (Op::Join(join), _) => join.team = Some(self.team()),
             (Op::Give(give), _) => {

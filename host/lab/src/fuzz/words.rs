@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bardo::{Config, Gamemode, Op, Text, Vec3};
+use bardo::{Config, Gamemode, Json, Op, Text, Vec3};
 use serde_json::{Value, json};
 
 use super::binary::{self, MAX_WORD_BYTES};
@@ -18,6 +18,7 @@ pub(super) struct Harvest {
     items: BTreeSet<String>,
     positions: Vec<Vec3>,
     events: Vec<(Text, Option<Value>)>,
+    wishes: Vec<Json>,
 }
 
 pub(super) struct Words {
@@ -32,6 +33,8 @@ pub(super) struct Words {
     pub positions: Vec<Vec3>,
     /// Game events that the gamemode is known to take, each with an example of its data.
     pub events: Vec<(Text, Option<Value>)>,
+    /// The `data` of the scenarios' respawns.
+    pub wishes: Vec<Json>,
 }
 
 fn is_name(c: char) -> bool {
@@ -139,12 +142,13 @@ impl Harvest {
     pub fn scenario(&mut self, scenario: &Scenario) {
         for command in scenario.commands() {
             let mut fields = json!(command.op);
-            for own in ["op", "player", "killer", "life", "grave"] {
+            for own in ["op", "player", "killer", "attacker", "life", "grave"] {
                 fields[own].take();
             }
             self.value(&fields);
             match &command.op {
                 Op::Give(give) => drop(self.items.insert(give.item.to_string())),
+                Op::Respawn(respawn) => self.wishes.extend(respawn.data.clone()),
                 Op::GameEvent(event) => {
                     self.event(event.name.clone(), event.data.as_ref().map(|data| data.to_value()));
                 }
@@ -163,6 +167,7 @@ impl Harvest {
             items: list(self.items),
             positions: self.positions,
             events: self.events,
+            wishes: self.wishes,
         }
     }
 }

@@ -23,12 +23,15 @@ use super::{
     target::{Prepared, everyday_round, with_target},
     values::Values,
 };
+use crate::coverage::Trail;
 
 /// The most work for one run, in commands: a jump in time can fire a great many timers.
 const RUN_BUDGET: u64 = 20_000;
 /// One run in this many plays a round [`GLANCE`] times, and one in `LOOK_EVERY`, [`LOOK`] times.
 const GLANCE_EVERY: u64 = 32;
 const LOOK_EVERY: u64 = 1024;
+/// One run in this many waits for all that the checks await, which can be an hour of timers.
+const QUIET_EVERY: u64 = 4;
 const ROUND_MOVES: usize = 10;
 const TRIM_TRIES: u32 = 16;
 
@@ -53,6 +56,17 @@ pub(super) struct Outcome {
     pub leaks: Vec<Leak>,
     pub acquitted: Vec<usize>,
     pub usage: Vec<ModInfo>,
+    pub trail: Trail,
+}
+
+/// What a run is played for.
+#[derive(Clone, Copy)]
+enum Aim {
+    /// Only to see what the gamemode does.
+    Watch,
+    Judge {
+        until_quiet: bool,
+    },
 }
 
 pub(super) struct Worker<'a> {
@@ -95,20 +109,25 @@ impl Worker<'_> {
             }
             None => mutate::fresh(&mut values),
         };
-        let (played, mut features) = self.explore(&case, plan, Inventor::new(values), true);
-        features.retain(|feature| self.knowledge.coverage.lacks(feature));
+        let aim = Aim::Judge { until_quiet: given.is_some() || number.is_multiple_of(QUIET_EVERY) };
+        let (played, Collector { mut features, trail, .. }) =
+            self.explore(&case, plan, Inventor::new(values), aim);
+        features.retain(|it| self.options.feedback && self.knowledge.coverage.lacks(it));
         let is_news =
             |(_, symptom): &(usize, Symptom)| !self.knowledge.known.contains(&symptom.key);
         let is_notable = !features.is_empty() || played.symptoms.iter().any(is_news);
         let commands = played.moves.len() as u64;
         case.moves = played.moves;
         case.moves.truncate(played.own_moves);
-        let mut outcome = Outcome { case, parent, commands, features, ..Outcome::default() };
+        let mut outcome = Outcome { case, parent, commands, features, trail, ..Outcome::default() };
         // Only what the gamemode itself does counts, not its copy with probes.
         if is_notable || number.is_multiple_of(64) {
-            let play = || Play::case(worlds[outcome.case.world].clone(), &outcome.case, true);
-            let mut played = play();
-            played.compare(&play());
+            let world = &worlds[outcome.case.world];
+            let mut play = Play::through(world.clone(), &outcome.case, true);
+            play.outwait(true);
+            let mut played = play.finish();
+            let whole = outcome.case.with_moves(played.moves.clone());
+            played.compare(&Play::exactly(world.unchecked(), &whole, true));
             (outcome.case.moves, outcome.symptoms, outcome.usage) =
                 (played.moves, played.symptoms, played.usage);
         }
@@ -120,14 +139,14 @@ impl Worker<'_> {
         case: &Case,
         plan: Vec<Piece>,
         mut inventor: Inventor,
-        outwaits: bool,
-    ) -> (Played, Vec<Feature>) {
+        aim: Aim,
+    ) -> (Played, Collector) {
         let collector = Arc::new(Mutex::new(Collector::default()));
-        let mut setup = self.target.worlds[case.world].clone();
-        if self.options.feedback {
-            let sink = collector.clone();
-            let traced = self.target.explorer.clone().traced(move |trace| lock(&sink).trace(trace));
-            setup = with_target(&setup, traced);
+        let sink = collector.clone();
+        let traced = self.target.explorer.clone().traced(move |trace| lock(&sink).trace(trace));
+        let mut setup = with_target(&self.target.worlds[case.world], traced);
+        if let Aim::Watch = aim {
+            setup.checks.clear();
         }
         let mut play = Play::open(setup, case.seed, false);
         let apply = |play: &mut Play, next: &Move| {
@@ -138,7 +157,7 @@ impl Worker<'_> {
             let events = &self.target.words.events;
             lock(&collector)
                 .begin_move(known_event.filter(|name| events.iter().any(|e| e.0 == *name)));
-            play.apply(next).inspect(|step| lock(&collector).step(step));
+            play.apply(next).inspect(|step| lock(&collector).step(next.op(), step));
         };
         for piece in plan {
             let Some(world) = play.world() else { break };
@@ -163,17 +182,19 @@ impl Worker<'_> {
                 break;
             }
         }
-        if outwaits {
+        if let Aim::Judge { until_quiet } = aim {
             // Whatever shows from here on needs all the waiting too.
             let before = lock(&collector).features.len();
-            play.outwait_holds();
+            for step in play.outwait(until_quiet) {
+                lock(&collector).trail.step(None, &step);
+            }
             let moves = play.played.moves.len();
             lock(&collector).features[before..]
                 .iter_mut()
                 .for_each(|feature| feature.moves = moves);
         }
-        let features = std::mem::take(&mut lock(&collector).features);
-        (play.finish(), features)
+        let collected = std::mem::take(&mut *lock(&collector));
+        (play.finish(), collected)
     }
 
     /// Takes out what `feature` does not need. Short cases are quicker to play, and a change to one
@@ -183,7 +204,8 @@ impl Worker<'_> {
             let (words, config) = (&self.target.words, &self.target.worlds[case.world].config);
             let inventor = Inventor::new(Values { rng: Pcg64Mcg::new(0), words, config });
             let plan = case.moves.iter().cloned().map(Piece::Keep).collect();
-            self.explore(case, plan, inventor, false).1.iter().any(|seen| seen.is(feature))
+            let features = self.explore(case, plan, inventor, Aim::Watch).1.features;
+            features.iter().any(|seen| seen.is(feature))
         };
         let (mut length, mut tries) = (case.moves.len(), TRIM_TRIES);
         while length > 1 && tries > 0 {
@@ -217,11 +239,13 @@ impl Worker<'_> {
         } else {
             round.moves = self.make_round(&round, base, inventor);
         }
-        let setup = &worlds[round.world];
+        // A glance is the longest match that the checks see. They would make a look too dear.
+        let (checked, setup) = (&worlds[round.world], &worlds[round.world].unchecked());
         let is_open =
             |kind: Kind| !self.knowledge.known.contains(&Symptom::new(kind, "", String::new()).key);
         let is_roomy = |series: &Series| !series.is_near_limit(Kind::MemoryGrowth);
-        let series = Series::play(setup, &round, if is_long { LOOK } else { GLANCE }, is_roomy);
+        let (world, rounds) = if is_long { (setup, LOOK) } else { (checked, GLANCE) };
+        let series = Series::play(world, &round, rounds, is_roomy);
         let mut outcome = Outcome::default();
         for (index, kind) in growth::KINDS.into_iter().enumerate() {
             // Proof is dear, so what has a cap is suspected less and less often.
@@ -254,7 +278,7 @@ impl Worker<'_> {
             }
             None => vec![Piece::Invent; ROUND_MOVES / 2],
         };
-        let mut moves = self.explore(case, plan, inventor, false).0.moves;
+        let mut moves = self.explore(case, plan, inventor, Aim::Watch).0.moves;
         // A restart or a reload would empty the memory that is being watched.
         moves.retain(|one| {
             !matches!(one.op(), None | Some(Op::Load(_) | Op::Unload(_) | Op::Reload(_)))

@@ -1,8 +1,8 @@
 //! What a line expects, and whether a step meets it.
 
-use bardo::{Step, internal::decode};
+use bardo::{Step, World, internal::decode};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Number, Value, json};
 
 use super::vocabulary::{self, Pattern};
 
@@ -16,17 +16,17 @@ pub(super) struct Expectations {
     expect_events: Option<Vec<Pattern>>,
     /// Events that must not come.
     expect_no_events: Option<Vec<Pattern>>,
+    /// Keys that the mod's storage must have afterwards, with their values. `null` is no value.
+    expect_storage: Option<Pattern>,
 }
 
 /// Objects match by subset, lists item by item, and `null` also matches a missing field.
-/// `{"at_most": n}` matches a number up to n, and `{"starts_with": s}` text that starts so.
+/// `{"at_least": m, "at_most": n}` matches a number within either bound or both, and
+/// `{"starts_with": s}` text that starts so.
 fn matches(expected: &Value, actual: &Value) -> bool {
     match (expected, actual) {
         (Value::Object(pattern), Value::Object(_)) => fits(pattern, actual),
-        (Value::Object(bound), Value::Number(actual)) if bound.len() == 1 => bound
-            .get("at_most")
-            .and_then(Value::as_f64)
-            .is_some_and(|most| actual.as_f64() <= Some(most)),
+        (Value::Object(bounds), Value::Number(actual)) => is_within(bounds, actual),
         (Value::Object(start), Value::String(actual)) if start.len() == 1 => start
             .get("starts_with")
             .and_then(Value::as_str)
@@ -40,6 +40,15 @@ fn matches(expected: &Value, actual: &Value) -> bool {
         }
         _ => expected == actual,
     }
+}
+
+fn is_within(bounds: &Pattern, actual: &Number) -> bool {
+    let holds = |(name, bound): (&String, &Value)| match (name.as_str(), bound.as_f64()) {
+        ("at_least", Some(least)) => actual.as_f64() >= Some(least),
+        ("at_most", Some(most)) => actual.as_f64() <= Some(most),
+        _ => false,
+    };
+    !bounds.is_empty() && bounds.iter().all(holds)
 }
 
 fn fits(pattern: &Pattern, actual: &Value) -> bool {
@@ -60,7 +69,36 @@ impl Expectations {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.expect.is_none() && self.expect_events.is_none() && self.expect_no_events.is_none()
+        let has_no_events = self.expect_events.is_none() && self.expect_no_events.is_none();
+        has_no_events && self.expect.is_none() && self.expect_storage.is_none()
+    }
+
+    /// A warning for each expectation that any step would meet.
+    pub fn idle_ones(&self) -> impl Iterator<Item = String> + use<> {
+        let (no_list, no_fields) = (Some(Vec::new()), Some(Pattern::new()));
+        let no_event = r#"; to say that nothing happens, write `"expect_no_events": [{}]`"#;
+        let all = [
+            ("expect", self.expect == no_fields, ""),
+            ("expect_events", self.expect_events == no_list, no_event),
+            ("expect_no_events", self.expect_no_events == no_list, no_event),
+            ("expect_storage", self.expect_storage == no_fields, "; name a key, `null` for none"),
+        ];
+        let idle = all.into_iter().filter(|(_, is_empty, _)| *is_empty);
+        idle.map(|(name, _, mend)| format!("an empty `{name}` asserts nothing{mend}"))
+    }
+
+    /// The first stored value of this mod that is not as expected, in words.
+    pub fn unmet_storage(&self, world: &World, name: &str) -> Option<String> {
+        self.expect_storage.iter().flatten().find_map(|(key, expected)| {
+            let text =
+                world.mod_storage(name).find(|(own, _)| **own == **key).map(|(_, text)| text);
+            // Every SDK stores JSON, but the contract takes any text.
+            let read = |text: &str| serde_json::from_str(text).unwrap_or_else(|_| json!(text));
+            (!matches(expected, &text.map_or(Value::Null, |text| read(text)))).then(|| {
+                let found = text.map_or("nothing".into(), |text| decode::brief(text, 2000));
+                format!("`{name}` to store {expected} under `{key}`, where it has {found}")
+            })
+        })
     }
 
     pub fn expects_refusal(&self) -> bool {

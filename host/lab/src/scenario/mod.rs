@@ -7,7 +7,10 @@ mod run;
 mod schema;
 mod vocabulary;
 
-use bardo::{BadCommand, Command, Config, FileError, Gamemode, internal::decode::merge};
+use bardo::{
+    BadCommand, Command, Config, FileError, Gamemode,
+    internal::decode::{self, merge},
+};
 use expect::Expectations;
 pub use run::{Failure, Outcome};
 use serde::Deserialize;
@@ -19,6 +22,7 @@ pub struct Scenario {
     file: String,
     setup: SetupLine,
     lines: Vec<Line>,
+    warnings: Vec<FileError>,
 }
 
 /// The world to play in. It must be the first line.
@@ -36,8 +40,16 @@ struct SetupLine {
     config: Option<Map<String, Value>>,
     /// In place of the config's seed.
     seed: Option<u64>,
-    /// Settings for the first mod.
+    /// The mod that `settings`, `storage` and `expect_storage` are about, if not the first.
+    r#mod: Option<String>,
+    /// Settings for that mod.
     settings: Option<Map<String, Value>>,
+    /// What it has stored before it starts, by key.
+    storage: Option<Map<String, Value>>,
+    /// The version that this is in, if not the manifest's `storage_version`.
+    storage_version: Option<std::num::NonZeroU32>,
+    /// With `false`, the gamemode's checks do not judge this scenario.
+    checks: Option<bool>,
 }
 
 #[derive(Clone, Debug)]
@@ -64,7 +76,7 @@ enum Action {
 
 impl Scenario {
     /// The config to run under: the scenario's `setup` laid over `base`, which holds a config
-    /// file's keys as JSON. Its `settings` go to the first mod.
+    /// file's keys as JSON. Its `settings` go to the mod that it names, or else the first.
     pub fn config(&self, mut base: Value, gamemodes: &[Gamemode]) -> Result<Config, FileError> {
         let SetupLine { number, preset, config, seed, settings, .. } = &self.setup;
         merge(&mut base, config.clone().unwrap_or_default().into());
@@ -74,10 +86,25 @@ impl Scenario {
         let mut config = Config::from_json(base, &self.file)
             .map_err(|error| FileError::new(&self.file, *number, error.message))?;
         config.seed = seed.unwrap_or(config.seed);
-        if let (Some(settings), Some(first)) = (settings, gamemodes.first()) {
-            config.mod_entry(first.name()).settings.extend(settings.clone());
+        if let (Some(settings), Some(subject)) = (settings, self.subject(gamemodes)?) {
+            config.mod_entry(subject.name()).settings.extend(settings.clone());
         }
         Ok(config)
+    }
+
+    /// The mod that the scenario's settings and storage are about.
+    fn subject<'a>(&self, gamemodes: &'a [Gamemode]) -> Result<Option<&'a Gamemode>, FileError> {
+        let Some(name) = &self.setup.r#mod else { return Ok(gamemodes.first()) };
+        let found = gamemodes.iter().find(|gamemode| gamemode.name() == name);
+        found.map(Some).ok_or_else(|| {
+            let known: Vec<_> = gamemodes.iter().map(Gamemode::name).collect();
+            FileError::new(&self.file, self.setup.number, decode::unknown("mod", name, &known))
+        })
+    }
+
+    /// What its author should know, though it runs: expectations that assert nothing.
+    pub fn warnings(&self) -> &[FileError] {
+        &self.warnings
     }
 
     /// The commands, in order.

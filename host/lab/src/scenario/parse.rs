@@ -49,8 +49,8 @@ impl Scenario {
 
     /// Parses a scenario, calling it `file` in errors.
     pub fn parse(text: &str, file: &str) -> Result<Self, FileError> {
-        let mut scenario =
-            Self { file: file.into(), setup: SetupLine::default(), lines: Vec::new() };
+        let (setup, lines, warnings) = Default::default();
+        let mut scenario = Self { file: file.into(), setup, lines, warnings };
         let mut repeated_bytes = 0;
         for (source, number) in text.lines().zip(1..) {
             let source = source.trim_start_matches('\u{feff}').trim();
@@ -70,6 +70,8 @@ impl Scenario {
     fn add(&mut self, source: &str, number: usize, repeated_bytes: &mut u64) -> Result<(), String> {
         let mut fields = object(source)?;
         let expectations = Expectations::take_from(&mut fields)?;
+        let warnings = expectations.idle_ones();
+        self.warnings.extend(warnings.map(|why| FileError::new(&self.file, Some(number), why)));
         let action = match fields.get("op").and_then(Value::as_str) {
             Some("setup") => {
                 self.set_up(fields, number)?;

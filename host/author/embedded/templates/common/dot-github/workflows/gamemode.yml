@@ -1,4 +1,5 @@
-# Runs this gamemode's scenarios, then fuzzes it.
+# Runs this gamemode's scenarios and fuzzes it, both under tests/checks.lua. It keeps the findings
+# and what each reached.
 # Set the repository variable BARDO_GIT to the git URL that you installed Bardo from.
 name: gamemode
 
@@ -6,6 +7,11 @@ on: [push, pull_request]
 
 permissions:
   contents: read
+
+defaults:
+  run:
+    # Named, so that a failure before `tee` fails the step.
+    shell: bash
 
 jobs:
   check:
@@ -28,13 +34,18 @@ jobs:
         run: cargo install --locked --git "$BARDO_GIT" --rev "$BARDO_COMMIT" bardo-cli
       - if: env.GAMEMODE_LANGUAGE == 'rust'
         run: rustup target add wasm32-wasip2
-      - run: bardo test . --junit build/reports/test.xml
+      - run: mkdir -p build/reports
+      - run: >-
+          bardo test . --junit build/reports/test.xml --lcov build/reports/test.info
+          | tee build/reports/test.txt
       # Counted and seeded, so that a failure here repeats on your own machine.
-      - run: bardo fuzz . --runs 5000 --seed 1 --junit build/reports/fuzz.xml
-      - if: failure()
+      - run: >-
+          bardo fuzz . --runs 5000 --seed 1 --junit build/reports/fuzz.xml
+          --lcov build/reports/fuzz.info | tee build/reports/fuzz.txt
+      - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:
-          name: findings
+          name: findings-and-coverage
           path: |
             build/fuzz
             build/reports
