@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    panic::{RefUnwindSafe, UnwindSafe},
     sync::{Arc, Mutex, PoisonError},
 };
 
@@ -60,6 +61,10 @@ pub struct Reach {
     /// In how many matches each probe has run.
     pub(super) hits: BTreeMap<u32, u64>,
 }
+
+// A campaign's report has always been, and holds this. A panic cannot leave its gamemodes half changed.
+impl UnwindSafe for Reach {}
+impl RefUnwindSafe for Reach {}
 
 impl Reach {
     /// Nothing yet. `sources` are the texts of a gamemode that does not carry them, as Lua's does.
