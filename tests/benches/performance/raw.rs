@@ -5,8 +5,8 @@ use self::bardo::gamemode::{
     types::{self, Life, Spawn, Vec3},
 };
 use wasmtime::{
-    Config, Engine, Store,
-    component::{Component, HasSelf, Linker},
+    Config, Engine, Store, StoreContextMut,
+    component::{Component, Linker},
 };
 
 wasmtime::component::bindgen!({ path: "../wit", world: "minimal" });
@@ -14,31 +14,13 @@ wasmtime::component::bindgen!({ path: "../wit", world: "minimal" });
 /// The sum of the delays that the guest asked for, which shows that it ran.
 struct Delays(u64);
 
-impl types::Host for Delays {}
-
-impl respawn::Host for Delays {
-    fn set_respawn(
-        &mut self,
-        _: Life,
-        delay_ms: Option<u32>,
-        point: Option<Spawn>,
-    ) -> Result<(), respawn::Error> {
-        std::hint::black_box(point);
-        self.0 += u64::from(delay_ms.unwrap_or(0));
-        Ok(())
-    }
-
-    fn hold_respawn(&mut self, _: Life) -> Result<(), respawn::Error> {
-        Err(respawn::Error::Denied)
-    }
-
-    fn release_respawn(&mut self, _: Life) -> Result<(), respawn::Error> {
-        Err(respawn::Error::Denied)
-    }
-
-    fn spawn_now(&mut self, _: Life, _: Option<Spawn>) -> Result<(), respawn::Error> {
-        Err(respawn::Error::Denied)
-    }
+fn set_respawn(
+    mut store: StoreContextMut<Delays>,
+    (_, delay_ms, point): (Life, Option<u32>, Option<Spawn>),
+) -> wasmtime::Result<(Result<(), respawn::Error>,)> {
+    std::hint::black_box(point);
+    store.data_mut().0 += u64::from(delay_ms.unwrap_or(0));
+    Ok((Ok(()),))
 }
 
 /// Returns a function that makes `calls` calls.
@@ -47,7 +29,8 @@ pub fn caller(guest: &[u8]) -> impl FnMut(usize) + use<> {
     let component = Component::new(&engine, guest).unwrap();
     let mut linker = Linker::new(&engine);
     linker.allow_shadowing(true).define_unknown_imports_as_traps(&component).unwrap();
-    Minimal::add_to_linker::<_, HasSelf<Delays>>(&mut linker, |delays| delays).unwrap();
+    let interface = format!("bardo:gamemode/respawn@{}", ::bardo::WIT_VERSION);
+    linker.instance(&interface).unwrap().func_wrap("set-respawn", set_respawn).unwrap();
     let mut store = Store::new(&engine, Delays(0));
     store.set_fuel(20_000_000).unwrap();
     let instance = Minimal::instantiate(&mut store, &component, &linker).unwrap();
