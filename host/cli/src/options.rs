@@ -12,13 +12,10 @@ use bardo_runner::mods::{COMPILE_SECONDS, Loader, Role, is_same_file};
 use serde_json::{Value, json};
 
 use crate::{
-    required,
+    required::{self, SUGGESTED_CONFIG},
     settings::{self, Assignment, Setting},
     terminal::{quoted, safe},
 };
-
-/// The config that a gamemode's folder suggests for trying it.
-pub const SUGGESTED_CONFIG: &str = "bardo.toml";
 
 #[derive(clap::Args, Clone)]
 pub struct WorldOptions {

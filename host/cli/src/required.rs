@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use bardo::{Config, Gamemode, internal::read_text};
 use bardo_runner::mods::Loader;
 
-use crate::options::SUGGESTED_CONFIG;
+/// The config that a gamemode's folder suggests for trying it.
+pub const SUGGESTED_CONFIG: &str = "bardo.toml";
 
 /// Loads what `named` require and lack. Each came from the path at its place in `paths`.
 pub fn load(paths: &[PathBuf], named: &[Gamemode], loader: &mut Loader) -> Result<Vec<Gamemode>> {
