@@ -136,7 +136,6 @@ fn a_folder_named_target_is_source_unless_a_tool_made_it() {
 
     Run::of(bardo().arg("build").arg(files.path())).expect(0, &[]);
     fs::write(files.path().join("ai/target/pick.lua"), "return 'weakest'").unwrap();
-    Run::of(bardo().arg("check").arg(files.path())).expect(0, &["has changed since it was built"]);
     Run::of(bardo().arg("build").arg(files.path())).expect(0, &[]);
     let built = Package::read(files.path().join(Package::BUILT_PATH)).unwrap();
     let mut game = Game::new(json!({}), &[runtime().compile(&built).unwrap()]);

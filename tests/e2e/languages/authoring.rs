@@ -72,6 +72,17 @@ fn c() {
 }
 
 #[test]
+fn a_change_in_an_inner_folder_named_target_is_noticed() {
+    let project = Project::new("inner-target", "c");
+    fs::create_dir_all(project.dir.join("ai/target")).unwrap();
+    project.write("ai/target/pick.h", "#define PICK 1\n");
+    project.run("build", &[]).expect(0, &[]);
+    assert!(!project.run("check", &[]).expect(0, &[]).stderr.contains("has changed"));
+    project.write("ai/target/pick.h", "#define PICK 2\n");
+    project.run("check", &[]).expect(0, &["has changed since it was built"]);
+}
+
+#[test]
 fn c_plus_plus_beside_the_json_readers() {
     let project = Project::new("plus", "c");
     fs::remove_file(project.dir.join("main.c")).unwrap();
