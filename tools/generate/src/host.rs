@@ -93,7 +93,7 @@ fn imports(api: &Api) -> String {
 
         use super::wit;
         use crate::sandbox::{{
-            charges::{{Visit, cost::*, enter, pay_for, player_count, zone_count}},
+            charges::{{Visit, cost::*, enter, online_count, pay_for, player_count, zone_count}},
             convert::ToWire,
             host::{{Cx, Host, require_level}},
             internal,

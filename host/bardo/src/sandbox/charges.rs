@@ -20,6 +20,8 @@ pub(super) mod cost {
     pub const HEAVY: u64 = 10_000;
     pub const BYTE: u64 = 8;
     pub const LIST_ENTRY: u64 = 100;
+    /// Looking at one row of many. A look at the most players that a world holds must fit one call.
+    pub const GLANCE: u64 = 10;
     /// Parsing one value of JSON, sorting it into place and writing it again.
     pub const JSON_VALUE: u64 = 100;
 }
@@ -201,6 +203,10 @@ pub(super) fn earn_for_event(
 /// For the price of a call that looks at every player, online or kept.
 pub(super) fn player_count(cx: &Cx) -> u64 {
     cx.data().state.player_count() as u64
+}
+
+pub(super) fn online_count(cx: &Cx) -> u64 {
+    cx.data().state.online_count() as u64
 }
 
 pub(super) fn zone_count(cx: &Cx) -> u64 {

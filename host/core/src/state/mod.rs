@@ -218,6 +218,10 @@ impl State {
         self.tables.players.len()
     }
 
+    pub fn online_count(&self) -> usize {
+        self.tables.online.len()
+    }
+
     /// For a test that starts from a given storage.
     pub fn set_mod_storage(&mut self, name: Text, key: Text, value: Text) {
         self.write(Row::Storage(name, key, Some(value)));

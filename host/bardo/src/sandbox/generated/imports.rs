@@ -6,7 +6,7 @@ use wasmtime::{Result, component::LinkerInstance};
 
 use super::wit;
 use crate::sandbox::{
-    charges::{Visit, cost::*, enter, pay_for, player_count, zone_count},
+    charges::{Visit, cost::*, enter, online_count, pay_for, player_count, zone_count},
     convert::ToWire,
     host::{Cx, Host, require_level},
     internal,
@@ -64,7 +64,7 @@ fn define_items(instance: &mut LinkerInstance<Host>) -> Result<()> {
     })?;
     instance.func_wrap("zone-at", |mut cx: Cx, arguments| {
         let (position,): (wit::types::Vec3,) = arguments;
-        let fuel = READ + 10 * zone_count(&cx);
+        let fuel = READ + GLANCE * zone_count(&cx);
         let answer: wit::items::Zone =
             enter(&mut cx, fuel, |_| {})?.zone_at(position.into()).to_wire();
         Ok((answer,))
@@ -323,7 +323,7 @@ fn define_env(instance: &mut LinkerInstance<Host>) -> Result<()> {
     instance.func_wrap("emit-to-team", |mut cx: Cx, arguments| {
         let (team, name, data): (String, String, Option<String>) = arguments;
         require_level(&cx, 1, "emit-to-team")?;
-        let fuel = HEAVY + LIST_ENTRY * player_count(&cx);
+        let fuel = HEAVY + LIST_ENTRY * online_count(&cx);
         Ok((enter(&mut cx, fuel, |visit| {
             visit.all(&team);
             visit.all(&name);
@@ -381,7 +381,7 @@ fn define_respawn(instance: &mut LinkerInstance<Host>) -> Result<()> {
     instance.func_wrap("release-all", |mut cx: Cx, arguments| {
         let (): () = arguments;
         require_level(&cx, 1, "release-all")?;
-        let fuel = HEAVY + LIST_ENTRY * player_count(&cx);
+        let fuel = HEAVY + GLANCE * player_count(&cx);
         Ok((enter(&mut cx, fuel, |_| {})?.release_all().map_err(wit::respawn::Error::from),))
     })?;
     Ok(())
