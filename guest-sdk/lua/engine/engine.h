@@ -146,8 +146,22 @@ extern const luaL_Reg show_functions[];
 // libraries.c
 void open_libraries(lua_State *L);
 
-// scripts.c
+// time_and_chance.c
+void bind_time_and_chance_to_world(lua_State *L);
+
+// old_names.c
+void add_old_names(lua_State *L);
+const char *with_advice(lua_State *L, const char *message);
+
+// streams.c
+int open_io(lua_State *L);
+
+// require.c
 void open_require(lua_State *L);
+
+// scripts.c
+bool has_script(const char *name);
+int load_script_file(lua_State *L, const char *name, const char *mode);
 void push_entry_script(lua_State *L);
 
 // handler_names.c

@@ -12,7 +12,7 @@ lua_State *script;
 
 // The message handler: it runs where the error was raised, so the stack is still there.
 static int report_error(lua_State *L) {
-  const char *message = with_level_hint(L, luaL_tolstring(L, 1, NULL));
+  const char *message = with_advice(L, with_level_hint(L, luaL_tolstring(L, 1, NULL)));
   luaL_traceback(L, L, NULL, 1);
   const char *backtrace = luaL_gsub(L, lua_tostring(L, -1), "\t", "");
   fail(message, backtrace + strlen("stack traceback:\n"));

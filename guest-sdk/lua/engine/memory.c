@@ -2,6 +2,7 @@
 // it frees one, so free lists by size need no headers and a few instructions. Free neighbours are
 // joined only when that spares growing. The C library's allocator would round every block up to a
 // power of two and never join any, which wastes half of a mod's memory.
+#include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +14,8 @@
 // Sizes are rounded up to a class: by grains when small, and then in 8 steps to each doubling.
 enum { GRAIN = 8, SMALL_CLASSES = 32, STEPS = 8, CLASSES = SMALL_CLASSES + 23 * STEPS + 1 };
 enum { LARGEST_SMALL = SMALL_CLASSES * GRAIN, LARGEST = 1 << 30, PAGE = 65536 };
+// Most scripts stay under this, and so need no heap for exceptions until they throw.
+enum { SMALL_HEAP = 4 * PAGE };
 // Joining needs a bit for each grain, and that room is kept free above the heap.
 enum { WORD_BITS = 32, BYTES_PER_WORD = WORD_BITS * GRAIN, HEAP_PER_MAP = 8 * GRAIN };
 
@@ -71,7 +74,19 @@ static bool stretch_from_list(size_t least_class) {
   return false;
 }
 
+// A yield and a caught error are wasm exceptions. The host makes their heap at the first throw,
+// under the same limit as this one, which never shrinks. So one is thrown while there is still
+// room.
+static __attribute__((noinline)) void throw_once(void) {
+  static bool has_thrown;
+  jmp_buf here;
+  if (has_thrown) return;
+  has_thrown = true;
+  if (setjmp(here) == 0) longjmp(here, 1);
+}
+
 static bool stretch_from_growth(size_t size) {
+  if (heap_bytes + size > SMALL_HEAP) throw_once();
   char *end = __heap_base + heap_bytes;
   size_t kept = stretch + stretch_left == end ? stretch_left : 0;
   uint64_t wanted = (uint64_t)heap_bytes + size - kept + BYTES_PER_WORD;

@@ -1,4 +1,4 @@
-// Loading the gamemode's files: the entry script, `require`, `dofile` and `loadfile`.
+// Loading the gamemode's files: the entry script, `dofile` and `loadfile`.
 #include <string.h>
 
 #include "engine.h"
@@ -12,13 +12,28 @@ static size_t preamble_length(const interpreter_list_u8_t *source) {
   return at;
 }
 
-int luaL_loadfilex(lua_State *L, const char *filename, const char *mode) {
-  const char *name = filename ? filename : "stdin";
-  if (strncmp(name, "./", 2) == 0) name += 2;
+static const char *without_dot(const char *name) {
+  return strncmp(name, "./", 2) == 0 ? name + 2 : name;
+}
+
+static bool read_script(const char *name, interpreter_list_u8_t *source) {
   Text path = {(uint8_t *)name, strlen(name)};
+  return valid_utf8_prefix(name, path.len) == path.len &&
+         bardo_gamemode_sources_read(&path, source);
+}
+
+bool has_script(const char *name) {
   interpreter_list_u8_t source;
-  if (valid_utf8_prefix(name, path.len) < path.len ||
-      !bardo_gamemode_sources_read(&path, &source)) {
+  if (!read_script(without_dot(name), &source)) return false;
+  interpreter_list_u8_free(&source);
+  return true;
+}
+
+// As `luaL_loadfilex`, for a path from the gamemode's folder.
+int load_script_file(lua_State *L, const char *name, const char *mode) {
+  name = without_dot(name);
+  interpreter_list_u8_t source;
+  if (!read_script(name, &source)) {
     lua_pushfstring(L, "no file '%s' in the gamemode", name);
     return LUA_ERRFILE;
   }
@@ -31,72 +46,46 @@ int luaL_loadfilex(lua_State *L, const char *filename, const char *mode) {
   return status;
 }
 
+// The length of the folder that holds `path[..length]`, with its slash.
+static size_t folder_length(const char *path, size_t length) {
+  while (length > 0 && path[length - 1] != '/') length--;
+  return length;
+}
+
+// Pushes the path that `name` has when it is read from the folder of the calling script.
+static const char *push_path_beside_caller(lua_State *L, const char *name) {
+  lua_Debug frame;
+  const char *caller = "";
+  for (int level = 1; !*caller && lua_getstack(L, level, &frame); level++) {
+    lua_getinfo(L, "S", &frame);
+    if (frame.source[0] == '@') caller = frame.source + 1;
+  }
+  size_t length = folder_length(caller, strlen(caller));
+  for (name = without_dot(name); length > 0 && strncmp(name, "../", 3) == 0; name += 3) {
+    length = folder_length(caller, length - 1);
+  }
+  lua_pushlstring(L, caller, length);
+  lua_pushstring(L, name);
+  lua_concat(L, 2);
+  return lua_tostring(L, -1);
+}
+
+// For `dofile` and `loadfile`: a path starts at the gamemode's folder, or else at the caller's.
+int luaL_loadfilex(lua_State *L, const char *filename, const char *mode) {
+  const char *name = filename ? filename : "stdin";
+  int status = load_script_file(L, name, mode);
+  if (status != LUA_ERRFILE) return status;
+  status = load_script_file(L, push_path_beside_caller(L, name), mode);
+  if (status != LUA_ERRFILE) lua_copy(L, -1, -3);
+  lua_pop(L, 2);
+  return status;
+}
+
 void push_entry_script(lua_State *L) {
   Text entry;
   bardo_gamemode_sources_entry(&entry);
   push_text(L, &entry);
   interpreter_string_free(&entry);
-  if (luaL_loadfile(L, lua_tostring(L, -1)) != LUA_OK) fail(lua_tostring(L, -1), "");
+  if (load_script_file(L, lua_tostring(L, -1), NULL) != LUA_OK) fail(lua_tostring(L, -1), "");
   lua_remove(L, -2);
-}
-
-// Pushes the path and then the loader of the first file in `package.path` that is there.
-static void find_module(lua_State *L, const char *name) {
-  int base = lua_gettop(L);
-  lua_getfield(L, lua_upvalueindex(1), "path");
-  const char *patterns = luaL_optstring(L, -1, "");
-  const char *paths = luaL_gsub(L, patterns, "?", luaL_gsub(L, name, ".", "/"));
-  for (const char *next = paths; *next;) {
-    size_t length = strcspn(next, ";");
-    int status = luaL_loadfile(L, lua_pushlstring(L, next, length));
-    if (status == LUA_OK) {
-      lua_rotate(L, base + 1, 2);
-      lua_settop(L, base + 2);
-      return;
-    }
-    if (status != LUA_ERRFILE) lua_error(L);
-    lua_pop(L, 2);
-    next += length + (next[length] == ';');
-  }
-  luaL_error(L, "module '%s' not found: no %s in the gamemode's folder (links are not followed)",
-             name, luaL_gsub(L, paths, ";", " or "));
-}
-
-static int require_module(lua_State *L) {
-  enum { NAME = 1, LOADED, PRELOAD, PATH, LOADER };
-  const char *name = luaL_checkstring(L, NAME);
-  lua_settop(L, NAME);
-  lua_getfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-  lua_getfield(L, LOADED, name);
-  if (lua_toboolean(L, -1)) return 1;
-  lua_pop(L, 1);
-
-  lua_getfield(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
-  lua_pushliteral(L, ":preload:");
-  if (lua_getfield(L, PRELOAD, name) == LUA_TNIL) {
-    lua_settop(L, PRELOAD);
-    find_module(L, name);
-  }
-  lua_pushvalue(L, NAME);
-  lua_pushvalue(L, PATH);
-  lua_call(L, 2, 1);
-  if (lua_isnil(L, -1) && lua_getfield(L, LOADED, name) == LUA_TNIL) lua_pushboolean(L, true);
-  lua_pushvalue(L, -1);
-  lua_setfield(L, LOADED, name);
-  lua_pushvalue(L, PATH);
-  return 2;
-}
-
-void open_require(lua_State *L) {
-  lua_createtable(L, 0, 3);
-  lua_pushliteral(L, "?.lua;?/init.lua");
-  lua_setfield(L, -2, "path");
-  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-  lua_setfield(L, -2, "loaded");
-  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
-  lua_setfield(L, -2, "preload");
-  lua_pushvalue(L, -1);
-  lua_setglobal(L, "package");
-  lua_pushcclosure(L, require_module, 1);
-  lua_setglobal(L, "require");
 }

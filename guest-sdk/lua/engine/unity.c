@@ -74,6 +74,16 @@
 #undef luaD_precall
 #undef luaD_pretailcall
 
+// The parser would give some errors to the message handler. The engine's ends the call, where `load`
+// must return them.
+static int parse_unhandled(lua_State *L, ZIO *input, const char *name, const char *mode) {
+  ptrdiff_t handler = L->errfunc;
+  L->errfunc = 0;
+  int status = luaD_protectedparser(L, input, name, mode);
+  L->errfunc = handler;
+  return status;
+}
+#define luaD_protectedparser parse_unhandled
 #include <lapi.c>
 
 // scripts.c has the `luaL_loadfilex` that `dofile` and `loadfile` get.
@@ -118,11 +128,15 @@ LClosure *luaU_undump(lua_State *L, ZIO *input, const char *name) {
 #include "json_encode.c"
 #include "libraries.c"
 #include "memory.c"
+#include "old_names.c"
 #include "output.c"
 #include "points.c"
 #include "position.c"
+#include "require.c"
 #include "scripts.c"
 #include "shapes.c"
 #include "show.c"
+#include "streams.c"
+#include "time_and_chance.c"
 #include "values.c"
 // clang-format on

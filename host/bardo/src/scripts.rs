@@ -22,12 +22,27 @@ pub(crate) fn is_lua(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))
 }
 
-/// A loose script, with its folder's other scripts if it could `require` one.
+fn has_word(text: &[u8], wanted: &[&str]) -> bool {
+    let mut words = text.split(|byte| !byte.is_ascii_alphanumeric());
+    words.any(|word| wanted.iter().any(|wanted| word == wanted.as_bytes()))
+}
+
+/// The test for `dofile` is the narrower one: the folder's scripts become part of the digest, and a
+/// script that only mentions the word must keep the digest that a host has pinned.
+fn could_load_another(script: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(script);
+    let mut code = text.lines().map(|line| line.split_once("--").map_or(line, |(code, _)| code));
+    has_word(script, &["require"])
+        || (code.clone().any(|line| has_word(line.as_bytes(), &["dofile", "loadfile"]))
+            && code.any(|line| line.to_ascii_lowercase().contains(".lua")))
+}
+
+/// A loose script, with its folder's other scripts if it could load one.
 pub(crate) fn beside(script: &Path) -> Result<Sources, Error> {
     let entry = script.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let text = read_file(script)?;
     let mut files = BTreeMap::new();
-    if text.split(|byte| !byte.is_ascii_alphanumeric()).any(|word| word == b"require") {
+    if could_load_another(&text) {
         let folder = script.parent().filter(|folder| !folder.as_os_str().is_empty());
         files = gather(folder.unwrap_or(Path::new(".")))?;
     }
