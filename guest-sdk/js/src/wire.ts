@@ -3,6 +3,7 @@
 
 import { Life } from "./generated/api.ts";
 import { toNewPile } from "./generated/convert.ts";
+import * as json from "./runtime/json.ts";
 import type {
   Audience,
   CarriedStack,
@@ -105,9 +106,9 @@ function refuseLossy(_key: string, value: unknown): unknown {
 export function toJson(value: unknown): Wire.Text {
   if (value === undefined) return null;
   const text =
-    JSON.stringify(value) ?? mustBe("data", "something that JSON can hold", typeof value);
+    json.stringify(value) ?? mustBe("data", "something that JSON can hold", typeof value);
   // A replacer costs several times the fuel, so it runs only where it could find something.
-  if (text.includes("null") || text.includes("{}")) JSON.stringify(value, refuseLossy);
+  if (text.includes("null") || text.includes("{}")) json.stringify(value, refuseLossy);
   return text;
 }
 
@@ -124,7 +125,7 @@ function isId(value: unknown): value is number {
 
 export function fromJson(text: Wire.Text): unknown {
   if (text === null) return undefined;
-  return JSON.parse(text, text.includes('"number"') ? restoreLife : undefined);
+  return json.parse(text, text.includes('"number"') ? restoreLife : undefined);
 }
 
 export function toVec3(position: Vec3): Wire.Vec3 {
