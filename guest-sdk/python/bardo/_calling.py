@@ -11,13 +11,11 @@ from wit_world.imports import env
 
 from . import _wire as wire
 from ._by_hand import log
+from ._snapshot import AUTHOR_FOLDER, advice
 from ._types import Level
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-# Where the build mounts the first folder of its path, which is the author's.
-_AUTHOR_FOLDER = "/0/"
 
 handlers: dict[str, Callable[..., Any]] = {}
 
@@ -45,11 +43,11 @@ streams = _LogStream("info"), _LogStream("warn")
 
 def _report(error: BaseException) -> NoReturn:
     frames = [
-        (f"{code.co_filename.removeprefix(_AUTHOR_FOLDER)}:{line}", code.co_name)
+        (f"{code.co_filename.removeprefix(AUTHOR_FOLDER)}:{line}", code.co_name)
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if (code := frame.f_code).co_filename.startswith(_AUTHOR_FOLDER)
+        if (code := frame.f_code).co_filename.startswith(AUTHOR_FOLDER)
     ]
-    message = f"{type(error).__name__}: {error}"
+    message = f"{type(error).__name__}: {error}{advice(error)}"
     if frames:
         message = f"{frames[-1][0]}: {message}"
     backtrace = "\n".join(f"{place}: in {name}" for place, name in frames[:-33:-1])

@@ -1,7 +1,6 @@
 """The component's exports, and the finding of the author's handlers. The build calls `connect`."""
 
 import difflib
-import gc
 import importlib
 import inspect
 import json
@@ -11,7 +10,9 @@ import sys
 from wit_world import exports
 from wit_world.imports import env, sdk
 
+from . import _snapshot
 from . import _wire as wire
+from ._by_hand import log
 from ._calling import call_handler, guard, handlers, streams
 from ._handlers import *  # noqa: F403
 from ._handlers import LEVELS
@@ -40,9 +41,6 @@ def connect(entry: str, level: int) -> None:
             )
     if not handlers:
         raise NameError(f"{entry}.py has no handler; define one of {', '.join(names)}")
-    # Or some unlucky handler would pay the fuel for a collection that walks the whole interpreter.
-    gc.collect()
-    gc.freeze()
 
 
 class StartEvents(exports.StartEvents):
@@ -52,6 +50,8 @@ class StartEvents(exports.StartEvents):
         sys.stdout, sys.stderr = streams
         # The build's snapshot froze the seed that Python chose.
         random.seed(int(env.random() * 2**53))
+        for warning in _snapshot.thaw():
+            log("warn", warning)
         api_level = sdk.api_level()
         for name, level in LEVELS.items():
             if 0 < level <= api_level and name not in handlers:

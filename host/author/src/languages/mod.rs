@@ -4,6 +4,7 @@ pub mod c;
 mod compiled;
 pub mod js;
 pub mod lua;
+mod pyproject;
 pub mod python;
 pub mod rust;
 

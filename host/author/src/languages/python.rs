@@ -5,11 +5,21 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::compiled::{Compiled, WORLD};
+use super::{
+    compiled::{Compiled, WORLD},
+    pyproject,
+};
 use crate::{
     project::{Project, SDK_ROOT},
     tools,
 };
+
+const GLUE: &str = "\
+import sys
+sys.dont_write_bytecode = True
+from bardo._exports import *
+from bardo._snapshot import prepare
+";
 
 pub fn compile(project: &Project, scratch: &Path) -> Result<Compiled> {
     let entry = project.entry("main.py")?;
@@ -22,11 +32,10 @@ pub fn compile(project: &Project, scratch: &Path) -> Result<Compiled> {
     } else {
         ("", "")
     };
-    let glue = format!(
-        "import sys\nsys.dont_write_bytecode = True\nfrom bardo._exports import *\n{before}connect({module}, {level})\n{after}"
-    );
+    let glue = format!("{GLUE}{before}prepare(lambda: connect({module}, {level}))\n{after}");
     fs::write(scratch.join("bardo_entry.py"), glue)?;
 
+    let packages = pyproject::install_dependencies(project)?;
     let root = project.dir.join(SDK_ROOT);
     let sdk = root.join("sdk/python");
     let package = tools::pip_package(fs::read_to_string(sdk.join("requirements.txt"))?.trim())?;
@@ -50,9 +59,11 @@ pub fn compile(project: &Project, scratch: &Path) -> Result<Compiled> {
     let mut command = componentize_py();
     command.args(["componentize", "bardo_entry", "--output"]).arg(&output);
     // The SDK tells the author's frames in a backtrace by their folder being the first.
-    for folder in [&project.dir, &sdk, scratch] {
+    for folder in [&project.dir, &sdk, scratch].into_iter().chain(packages.as_deref()) {
         command.arg("--python-path").arg(folder);
     }
     tools::run_python(&mut command)?;
-    Ok(Compiled { component: fs::read(output)?, inputs: project.sources_through_links()? })
+    let mut inputs = project.sources_through_links()?;
+    inputs.push(pyproject::FILE_NAME.into());
+    Ok(Compiled { component: fs::read(output)?, inputs })
 }
