@@ -8,6 +8,7 @@ mod docs;
 mod engine;
 mod lua;
 mod mistakes;
+mod ordinary;
 mod samples;
 mod stock;
 

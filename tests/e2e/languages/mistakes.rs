@@ -95,13 +95,13 @@ fn in_the_manifest() {
         "js",
         "gamemode.toml",
         &[
-            ("permissions", "permisions", &["gamemode.toml:4", "`permissions`"]),
+            ("permissions", "permisions", &["gamemode.toml:5", "`permissions`"]),
             (
                 "respawn_ms",
                 "permissions = ['emit']\nrespawn_ms",
-                &["gamemode.toml:8", "move it above"],
+                &["gamemode.toml:9", "move it above"],
             ),
-            ("5000", "[1, inf]", &["gamemode.toml:8", "`settings.respawn_ms.1`", "not finite"]),
+            ("5000", "[1, inf]", &["gamemode.toml:9", "`settings.respawn_ms.1`", "not finite"]),
             ("language", "entry = \"mode.js\"\nlanguage", &["has no mode.js", "`entry`"]),
         ],
     );
