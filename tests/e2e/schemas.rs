@@ -189,7 +189,12 @@ const EVERY_OP: &str = r#"
 {"op": "open", "player": "a", "grave": "gravestone_1"}
 {"op": "bless", "player": "b", "grave": "gravestone_1"}
 {"op": "repair", "player": "a", "grave": "gravestone_1"}
-{"op": "loot", "player": "a", "grave": "gravestone_1"}
+{"op": "grave", "grave": "gravestone_1"}
+{"op": "move-grave", "grave": "gravestone_1", "position": [2, 0, 0], "by": "sam", "reason": "lava"}
+{"op": "loot", "player": "a", "grave": "gravestone_1", "item": "gem", "quantity": 1}
+{"op": "return-grave", "grave": "gravestone_1"}
+{"op": "history", "player": "a"}
+{"op": "storage", "mod": "m"}
 {"op": "death", "player": "b"}
 {"op": "spawn", "player": "b"}
 {"op": "event", "name": "poke"}

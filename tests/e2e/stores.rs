@@ -125,6 +125,7 @@ fn the_suite_names_the_rule_that_a_store_breaks() {
         // Kinds that it forgets.
         ("mod-timer", "`mod-timer"),
         ("mod-event", "`mod-event"),
+        ("death", "`death"),
         ("retry-key", "`retry-key"),
     ] {
         let violation = suite_with(mistake).expect_err(mistake).to_string();
@@ -154,7 +155,7 @@ fn the_suite_writes_every_kind_of_row() {
         move || Spy(place.clone(), kinds.clone())
     })
     .unwrap();
-    let all = "belongings counter grave item-order ledger mod-event mod-storage mod-timer player \
+    let all = "belongings counter death grave item-order ledger mod-event mod-storage mod-timer player \
                retry-key view world";
     assert_eq!(*kinds.lock().unwrap(), all.split(' ').collect());
 }

@@ -57,6 +57,7 @@ pub mod internal {
         decode,
         engine::{MAX_TIME_STEP_MS, Onlooker},
         mods::Handler,
+        state::{Census, Glance, State},
     };
 
     #[cfg(feature = "hooks")]

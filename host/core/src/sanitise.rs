@@ -20,7 +20,7 @@ pub(crate) fn sanitise(text: &Text) -> Text {
     }
 }
 
-fn is_removed(c: char) -> bool {
+pub(crate) fn is_removed(c: char) -> bool {
     let markup = matches!(c, '<' | '>' | '\'' | '"' | '&');
     let zero_width = matches!(
         c,

@@ -8,6 +8,7 @@ mod chart;
 mod deaths;
 mod durable;
 mod footprint;
+mod history;
 mod languages;
 mod peers;
 mod raw;
@@ -19,11 +20,12 @@ use report::Report;
 
 type Part = (&'static str, fn(&mut Report));
 
-const PARTS: [Part; 8] = [
+const PARTS: [Part; 9] = [
     ("deaths", deaths::beside_the_floor_and_the_peers),
     ("runaway", deaths::a_runaway_guest),
     ("durable", durable::beside_a_transaction_each),
     ("players", scale::many_players),
+    ("history", history::its_cost),
     ("idle", scale::an_idle_tick),
     ("open", footprint::opening_a_database),
     ("worlds", footprint::many_worlds),

@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bardo::{
     Account, Answer, AuditKind, Code, Event, EventKind, Op, PlayerInfo, SpawnCause, Stack, Step,
-    Text,
+    Text, World,
 };
 use rusqlite::{Connection, MAIN_DB};
+
+use super::history;
 
 pub const MODS: [&str; 2] = ["left", "right"];
 
@@ -37,6 +39,8 @@ pub struct Auditor {
     lives: BTreeMap<Text, u64>,
     /// Deaths that have no grant yet, by life.
     deaths: BTreeMap<u64, Death>,
+    /// Every life that each key has lost, oldest first.
+    ended: BTreeMap<Text, Vec<u64>>,
     given: BTreeMap<Text, u64>,
     taken: BTreeMap<Text, u64>,
     destroyed: u64,
@@ -132,6 +136,7 @@ impl Auditor {
         match &event.kind {
             EventKind::Died { player, life, .. } => {
                 self.note("died");
+                self.ended.entry(player.clone()).or_default().push(*life);
                 assert_eq!(self.lives.get(player), Some(life), "only the present life ends");
                 let death = Death { at: event.at, ..Death::default() };
                 assert!(self.deaths.insert(*life, death).is_none(), "life {life} ended twice");
@@ -261,6 +266,19 @@ impl Auditor {
         );
         let (given, taken) = (self.given.values().sum::<u64>(), self.taken.values().sum::<u64>());
         assert_eq!(counted, (given - taken - self.destroyed, 0));
+    }
+
+    /// For a world with no step on its way to the disk.
+    pub fn check_history(&self, world: &World) {
+        for (player, ended) in &self.ended {
+            let told = history::of(world, player).into_iter().map(|death| death.life);
+            let most = world.config().limits.deaths_per_player as usize;
+            assert_eq!(
+                Vec::from_iter(told),
+                Vec::from_iter(ended.iter().rev().take(most).copied())
+            );
+        }
+        history::check_graves(world);
     }
 
     pub fn nobody_is_dead(&self) -> bool {

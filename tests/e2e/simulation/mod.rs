@@ -3,6 +3,7 @@
 //! `BARDO_SIMULATION_STEPS` sets the length of a longer run.
 
 mod auditor;
+mod history;
 mod orders;
 pub mod play;
 
@@ -109,6 +110,7 @@ impl Simulation {
                 self.world = open(&self.config, &self.disk);
                 self.auditor.restarted();
                 self.auditor.count_stored(&self.stored());
+                self.auditor.check_history(&self.world);
             }
             73..76 => self.outage(),
             76..82 => {
@@ -160,6 +162,7 @@ impl Simulation {
         }
         assert!(self.auditor.nobody_is_dead() && self.unanswered.is_empty());
         self.auditor.count_stored(&self.stored());
+        self.auditor.check_history(&self.world);
         self.auditor.seen
     }
 }
@@ -184,6 +187,8 @@ fn random_play_keeps_every_invariant_and_everyone_comes_back() {
         "decided grant",
         "default grant",
         "looted",
+        "grave-returned",
+        "grave-moved",
         "error",
         "out-of-fuel",
         "disabled",

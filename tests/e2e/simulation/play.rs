@@ -33,6 +33,11 @@ pub fn look(world: &World, player: &str) -> Option<PlayerInfo> {
     }
 }
 
+fn mend(mut fields: Value) -> Command {
+    fields["by"] = json!("an admin");
+    Command::from_value(fields).unwrap()
+}
+
 pub struct Play {
     pub rng: Pcg64Mcg,
     /// Each sword has a number of its own, so that a doubled one shows.
@@ -118,7 +123,12 @@ impl Play {
                     json!({"revision": revision.saturating_sub(stale), "inventory": inventory, "equipment": equipment}),
                 )
             }
-            82..91 => ("loot", json!({"grave": grave})),
+            82..88 => ("loot", json!({"grave": grave})),
+            88..90 => return mend(json!({"op": "return-grave", "grave": grave})),
+            90..91 => {
+                let position = (stale == 0).then_some(position);
+                return mend(json!({"op": "move-grave", "grave": grave, "position": position}));
+            }
             91..95 => ("loot", json!({"grave": grave, "item": "coins", "quantity": 7})),
             95..96 => ("bless", json!({"grave": grave})),
             96..97 => ("repair", json!({"grave": grave})),

@@ -1,10 +1,10 @@
-//! What a replay and a check need of a world. It is free to change in any version.
+//! What a replay, a check and the console need of a world. It is free to change in any version.
 
 use bardo_core::{
     config::ModLimits,
     engine::Onlooker,
     mods::{Fault, ModSetup},
-    state::Made,
+    state::{Made, State},
 };
 
 use super::{World, WorldBuilder};
@@ -48,6 +48,18 @@ impl World {
     #[doc(hidden)]
     pub fn take_made(&mut self) -> Vec<Made> {
         std::mem::take(&mut self.engine.state_mut().tally.entries)
+    }
+
+    /// For the console, which counts and lists more than the protocol does.
+    #[doc(hidden)]
+    pub fn state(&self) -> &State {
+        self.engine.state()
+    }
+
+    /// All that `hello` could repeat, oldest first.
+    #[doc(hidden)]
+    pub fn kept_events(&self) -> impl DoubleEndedIterator<Item = &Event> {
+        self.outbox.kept()
     }
 
     /// Lets the onlooker read the world, and returns what it logged or why it faulted.

@@ -127,6 +127,11 @@ impl Outbox {
         (self.history.iter().cloned().collect(), self.floor)
     }
 
+    #[cfg(feature = "hooks")]
+    pub fn kept(&self) -> impl DoubleEndedIterator<Item = &Event> {
+        self.history.iter()
+    }
+
     /// The kept events after `since`. None if some are gone, or if `since` is from a past that this
     /// world did not have.
     pub fn after(&self, since: u64) -> Option<impl Iterator<Item = &Event>> {

@@ -30,6 +30,10 @@ pub struct Limits {
     pub queued_steps: u32,
     /// Item orders of one player that the game has not yet saved.
     pub unsettled_orders: u32,
+    /// Deaths of one player that the history keeps. With 0, there is no history.
+    pub deaths_per_player: u32,
+    /// Deaths of all players together that the history keeps.
+    pub deaths: u32,
     /// On a real clock: how long a mod may go on in one step before the rest of its work waits.
     pub step_ms: u32,
 }
@@ -57,6 +61,8 @@ impl Default for Limits {
             audit_rows: 100_000,
             queued_steps: 4096,
             unsettled_orders: 256,
+            deaths_per_player: 20,
+            deaths: 100_000,
             step_ms: 8,
         }
     }

@@ -8,6 +8,8 @@ use crate::{
 
 /// Moving items costs the square of this.
 const MAX_SLOTS: u32 = 1024;
+/// They lie in one list, which each death shifts.
+const MAX_DEATHS_PER_PLAYER: u32 = 1000;
 
 fn require(holds: bool, path: &[&str], mend: impl Into<String>) -> Result<(), Mismatch> {
     if holds { Ok(()) } else { Err(Mismatch::new(path, mend)) }
@@ -34,6 +36,10 @@ impl Config {
         let at_least_one = "must be 1 or more";
         require(self.limits.queued_steps > 0, &["limits", "queued_steps"], at_least_one)?;
         require(self.limits.step_ms > 0, &["limits", "step_ms"], at_least_one)?;
+        let in_range = self.limits.deaths_per_player <= MAX_DEATHS_PER_PLAYER;
+        let mend = format!("must be at most {MAX_DEATHS_PER_PLAYER}");
+        require(in_range, &["limits", "deaths_per_player"], mend)?;
+        require(self.limits.deaths > 0, &["limits", "deaths"], at_least_one)?;
         check_mod_limits(&self.mod_limits, &["mod_limits"])?;
         self.check_mods()
     }

@@ -57,6 +57,8 @@ impl Engine {
             Op::Orders(ask) => return state.orders(ask),
             Op::Saved(saved) => return state.saved(saved),
             Op::Carrying(seen) => return Ok(Answer::Viewed { left_out: state.carrying(seen)? }),
+            Op::ReturnGrave(mend) => return state.return_grave(mend),
+            Op::MoveGrave(mend) => return state.move_grave(mend),
             Op::LeaveAll(_) => return self.leave_all(),
             Op::Leave(leave) => {
                 let id = state.online(&leave.player)?.0;
@@ -108,9 +110,15 @@ impl Engine {
             Op::Player(ask) => {
                 Answer::Player(state.player_info(state.known(&ask.player)?.0)?.into())
             }
-            Op::Players(page) => state.players_page(page.after, page.limit),
+            Op::Players(ask) => state.players_page(ask)?,
             Op::Locks(page) => state.locks_page(page.after, page.limit),
-            Op::Graves(page) => state.graves_page(page.after, page.limit),
+            Op::Graves(ask) => state.graves_page(ask),
+            Op::History(ask) => state.history_page(ask)?,
+            Op::Storage(ask) => state.storage_page(ask)?,
+            Op::InspectGrave(ask) => {
+                let (id, grave) = state.find_grave(&ask.grave)?;
+                Answer::Grave { grave: grave.info(id).into(), items: grave.items.clone() }
+            }
             Op::Ledger(_) => {
                 let (balanced, items) = state.ledger();
                 Answer::Ledger { balanced, items }

@@ -127,8 +127,14 @@ impl Engine {
         gap: u64,
     ) -> Step {
         self.state.clock.last_seq += gap;
-        let audit =
-            EventKind::Audit { name, message, player: None, lock: None, error: Some(error) };
+        let audit = EventKind::Audit {
+            name,
+            message,
+            player: None,
+            lock: None,
+            error: Some(error),
+            by: None,
+        };
         self.state.raise(Audience::Operator, audit);
         self.finish()
     }

@@ -266,9 +266,14 @@ impl Api<'_> {
         is_secret: bool,
     ) -> Result<(), Refusal> {
         self.guarded(function, Permission::Players, |state, _| {
-            let (player, team) =
-                (state.player(id)?.key.clone(), Text::from(team.unwrap_or_default()));
-            if state.move_to_team(id, &team)? {
+            let (before, team) = (state.player(id)?, Text::from(team.unwrap_or_default()));
+            let (player, is_revealed) =
+                (before.key.clone(), !is_secret && before.public_team.is_some());
+            let known = before.public_team.clone().or(before.team.clone()).unwrap_or_default();
+            if state.move_to_team(id, &team)? || is_revealed {
+                if is_secret || is_revealed {
+                    state.edit_player(id, |player| player.public_team = is_secret.then_some(known));
+                }
                 let audience =
                     if is_secret { Audience::Player { to: player.clone() } } else { Audience::All };
                 let team = (!team.is_empty()).then_some(team);

@@ -105,7 +105,7 @@ impl Api<'_> {
 
     pub fn set_item_loss(&mut self, victim: Life, loss: Loss) -> Result<(), Refusal> {
         self.guarded("set-item-loss", Permission::ItemLoss, |state, by| {
-            state.choose_loss(victim, loss).map(|()| state.tally.loss_chooser = by)
+            state.choose_loss(victim, by, loss)
         })
     }
 

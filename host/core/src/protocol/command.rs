@@ -216,12 +216,13 @@ ops! {
     "tick" Tick() -> Done;
     /// Asks about one player.
     "player" Player(player: Text) -> Player;
-    /// Asks for a page of players. `after` is the previous page's `next`.
-    "players" Players() [after: u64, limit: u32] -> Players;
+    /// Asks for a page of players. `after` is the previous page's `next`. With `search`, a part of a
+    /// key or a name, a page may be short or empty, and yet have a `next`.
+    "players" Players() [after: u64, limit: u32, search: Text, online: bool] -> Players;
     /// Asks for a page of unfinished deaths. `after` is the previous page's `next`.
     "locks" Locks() [after: u64, limit: u32] -> Locks;
-    /// Asks for a page of graves and piles. `after` is the previous page's `next`.
-    "graves" Graves() [after: u64, limit: u32] -> Graves;
+    /// Asks for a page of graves and piles, or of one `owner`'s. `after` is the previous page's `next`.
+    "graves" Graves() [after: u64, limit: u32, owner: Text] -> Graves;
     /// Counts every item and checks that the books balance.
     "ledger" Ledger() -> Ledger;
     /// Asks for each mod's use against its limits.
@@ -243,6 +244,17 @@ ops! {
         -> Viewed;
     /// Notes that one player hurt another. It runs no mod, and is not stored.
     "hit" Hit(player: Text, attacker: Text) [damage: f64, weapon: Text, life: u64] -> Done;
+    /// Asks for a player's latest deaths, the latest first. `after` is the previous page's `next`.
+    "history" History(player: Text) [after: u64, limit: u32] -> History;
+    /// Asks for a page of a mod's keys and values. `after` is the previous page's `next`.
+    "storage" Storage(r#mod: Text) [prefix: Text, after: Text, limit: u32] -> Storage;
+    /// Asks about one grave or pile and what it holds, from any distance.
+    "grave" InspectGrave(grave: Text) -> Grave;
+    /// Gives a grave's items to its owner. `by` and `reason` are for the audit event.
+    "return-grave" ReturnGrave(grave: Text) [by: Text, reason: Text] -> Returned;
+    /// Puts a grave or pile at `position`, or else where its owner stands.
+    "move-grave" MoveGrave(grave: Text) [position: Vec3, interior: u32, by: Text, reason: Text]
+        -> Moved;
 }
 
 impl Op {
@@ -259,6 +271,9 @@ impl Op {
                 | Graves(_)
                 | Ledger(_)
                 | Mods(_)
+                | History(_)
+                | Storage(_)
+                | InspectGrave(_)
         )
     }
 }

@@ -131,6 +131,9 @@ pub enum EventKind {
         lock: Option<u64>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         error: Option<String>,
+        /// Who made a mend.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        by: Option<Text>,
     },
     /// A `respawn` that came too early would now be granted.
     #[non_exhaustive]
@@ -233,6 +236,10 @@ names! {
         TooManyOrders = "too-many-orders",
         /// The game's order numbers and Bardo's disagree: one side was restored from a backup.
         SaveMismatch = "save-mismatch",
+        /// Somebody gave a grave's items back to its owner.
+        GraveReturned = "grave-returned",
+        /// Somebody moved a grave or pile.
+        GraveMoved = "grave-moved",
     }
 }
 

@@ -9,8 +9,8 @@ use crate::decode::{self, brief};
 type Fields = Map<String, Value>;
 
 /// The fields in which a number is taken for a name.
-pub(crate) const NUMBERED: [&str; 7] =
-    ["player", "killer", "attacker", "item", "slot", "weapon", "body_part"];
+pub(crate) const NUMBERED: [&str; 9] =
+    ["player", "owner", "search", "killer", "attacker", "item", "slot", "weapon", "body_part"];
 /// The lists and maps that [`spellings`] takes as empty in any spelling.
 #[cfg(feature = "schema")]
 pub(crate) const LISTS: [&str; 6] =

@@ -4,6 +4,7 @@ mod code;
 mod combat;
 pub mod command;
 mod event;
+mod history;
 mod json;
 pub(crate) mod mend;
 mod order;
@@ -18,6 +19,9 @@ pub use code::{Code, Refusal};
 pub use combat::{Abilities, Ability, ReportedAttacker, ReportedAttackers};
 pub use command::{Command, Op};
 pub use event::{Audience, AuditKind, Event, EventKind, FaultReason, GraveInfo, Level, SpawnCause};
+pub use history::{
+    DeathRecord, Fate, FateKind, Keeping, LossRule, LossTarget, RespawnRecord, StorageEntry, Tally,
+};
 pub use json::Json;
 pub(crate) use json::written_bytes;
 pub use order::{ItemOrder, OrderCause, Short, Shorts};

@@ -44,13 +44,15 @@ names! {
         TransferOut = "transfer-out",
         /// A mod moves items to the player.
         TransferIn = "transfer-in",
+        /// A `return-grave`.
+        Return = "return",
     }
 }
 
 impl OrderCause {
     /// Whether such an order hands items over.
     pub fn adds(self) -> bool {
-        matches!(self, Self::Loot | Self::Give | Self::TransferIn)
+        matches!(self, Self::Loot | Self::Give | Self::TransferIn | Self::Return)
     }
 }
 

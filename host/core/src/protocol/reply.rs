@@ -1,10 +1,10 @@
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{
-    Equipment, Event, GraveInfo, ItemOrder, Json, PlayerState, Refusal, Spawn, Stacks, Text, Vec3,
-    names,
+    DeathRecord, Equipment, Event, GraveInfo, ItemOrder, Json, PlayerState, Refusal, Spawn, Stacks,
+    StorageEntry, Text, Vec3, names,
 };
 use crate::config::{Axis, Bounds, Inventories, Trigger};
 
@@ -154,6 +154,28 @@ answers! {
     /// To `ledger`.
     #[non_exhaustive]
     Ledger { balanced: bool, items: BTreeMap<Text, Account> },
+    /// To `history`, which is whole from the world time `since`, but for this player's `dropped`
+    /// deaths. `at` is the present.
+    #[non_exhaustive]
+    History { deaths: Vec<Arc<DeathRecord>>, next: Option<u64>, dropped: u64, since: u64, at: u64 },
+    /// To `storage`. `keys` is how many the mod has in all.
+    #[non_exhaustive]
+    Storage { entries: Vec<StorageEntry>, next: Option<Text>, keys: u64 },
+    /// To `grave`.
+    #[non_exhaustive]
+    Grave { grave: Box<GraveInfo>, items: Stacks },
+    /// To `move-grave`: the grave as it is now.
+    #[non_exhaustive]
+    Moved { grave: Box<GraveInfo> },
+    /// To `return-grave`. `left` is the grave, if not everything fitted.
+    #[non_exhaustive]
+    Returned {
+        returned: Stacks,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        order: Option<u64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        left: Option<Box<GraveInfo>>,
+    },
     /// To `open`.
     #[non_exhaustive]
     Opened { items: Stacks },
@@ -275,6 +297,9 @@ pub struct PlayerInfo {
     pub player: Text,
     pub name: Text,
     pub team: Option<Text>,
+    /// Only while `team` is secret: the one that everybody was last told of, or empty for none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_team: Option<Text>,
     pub online: bool,
     pub state: PlayerState,
     pub life: u64,

@@ -6,7 +6,7 @@ use crate::{
     mods::{DeathEvent, Loss, ModEvent},
     protocol::{Audience, EventKind, Ignored, PlayerState, Refusal, Text, Vec3, command::Death},
     sanitise::{MAX_CHARS, sanitise},
-    state::{Dead, LastDeath, Life, Phase, Player, PlayerId, State, Vitals},
+    state::{Cause, Dead, LastDeath, Life, Phase, Player, PlayerId, State, Vitals},
 };
 
 pub(crate) enum Report {
@@ -57,6 +57,14 @@ impl State {
         let killer = killer.map(|(life, _)| life);
         let (weapon, body_part) = (label(&report.weapon), label(&report.body_part));
         let prayer = if player.protect_item { 0 } else { player.prayer };
+        let killer_key = killer.and_then(|_| report.killer.clone());
+        let cause = (self.config.limits.deaths_per_player > 0).then(|| Cause {
+            killer: killer_key.clone(),
+            weapon: weapon.clone(),
+            duel: player.duel,
+            skulled: player.skulled,
+            protected: player.protect_item && player.prayer > 0,
+        });
 
         if reported != Some(position) || report.unread_interior.is_some() {
             self.warn_of_place(report, interior);
@@ -77,22 +85,26 @@ impl State {
             put_off: None,
         });
         let last_death = Some(LastDeath { life, at, killed_by: killed_by.clone() });
-        self.write_vitals(id, Vitals { phase, position, interior, prayer, last_death });
+        self.write_vitals(id, Vitals { phase, position, interior, prayer, last_death }, cause);
         if let Some(attackers) = &report.attackers {
             self.adopt_attackers(victim, attackers);
         }
         let killer_id = killer.map(|life| life.player);
         let assists = self.attackers(victim).iter().filter(|it| Some(it.life.player) != killer_id);
+        let assists: Vec<_> = assists.map(|attacker| attacker.key.clone()).collect();
+        if !assists.is_empty() || by_mod.is_some() {
+            self.note_attackers(victim, &assists, by_mod);
+        }
         let died = EventKind::Died {
             player: report.player.clone(),
             life,
-            killer: killer.and_then(|_| report.killer.clone()),
+            killer: killer_key,
             killed_by,
             weapon: weapon.clone(),
             body_part: body_part.clone(),
             position,
             interior,
-            assists: assists.map(|attacker| attacker.key.clone()).collect(),
+            assists,
             by_mod: by_mod.cloned(),
         };
         self.raise(Audience::All, died);

@@ -3,7 +3,7 @@
 use super::{Dying, transfer::Holder};
 use crate::{
     mods::{Destination, GraveEvent, Keep, Looters, Loss, ModEvent},
-    protocol::{Audience, AuditKind, EventKind, GraveKind, Stacks, Text, Vec3},
+    protocol::{Audience, AuditKind, EventKind, FateKind, GraveKind, Stacks, Text, Vec3},
     state::{Access, Expiry, Grave, GraveId, Life, PlayerId, Row, State},
 };
 
@@ -53,6 +53,7 @@ impl State {
             repaired: false,
             pending: None,
             by_mod: None,
+            death: Some(dying.victim.number),
         }
     }
 
@@ -100,7 +101,7 @@ impl State {
             let (key, name) = (&grave.owner_key, Grave::name(oldest));
             let message = format!("`{key}` has too many graves, so {name} became a public pile");
             self.audit(AuditKind::GraveExpiredEarly, key.clone(), grave.owner.number, message);
-            self.expire_grave(oldest);
+            self.end_grave(oldest, FateKind::ExpiredEarly);
         }
     }
 
@@ -120,8 +121,12 @@ impl State {
         }
     }
 
-    /// A grave becomes a public pile, and a pile is destroyed.
     pub(crate) fn expire_grave(&mut self, id: GraveId) {
+        self.end_grave(id, FateKind::Expired);
+    }
+
+    /// A grave becomes a public pile, and a pile is destroyed.
+    fn end_grave(&mut self, id: GraveId, why: FateKind) {
         let Some(grave) = self.tables.graves.get(&id).cloned() else { return };
         self.queue(match grave.by_mod {
             Some(_) => ModEvent::PileExpired { pile: Grave::name(id) },
@@ -129,8 +134,10 @@ impl State {
         });
         if grave.kind == GraveKind::Pile {
             self.transfer(Holder::Grave(id), Holder::Destroyed, &grave.items);
+            self.note_fate(&grave, self.fate(FateKind::Destroyed, id, &grave.items));
             return self.announce_grave(id);
         }
+        self.note_fate(&grave, self.fate(why, id, &[]));
         let lifetime_ms = u64::from(self.config.graves.pile_lifetime_ms);
         let (kind, access) = (GraveKind::Pile, Access::Everyone);
         let expiry = Expiry::At(self.now() + lifetime_ms);

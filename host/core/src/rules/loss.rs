@@ -2,11 +2,15 @@
 
 use std::cmp::Reverse;
 
-use super::{Dying, transfer::Holder};
+use super::{
+    Dying,
+    history::{tally, tally_units},
+    transfer::Holder,
+};
 use crate::{
     config::ZoneKind,
     mods::{Destination, Handler, Keep, Looters, Loss, ModEvent},
-    protocol::{Refusal, Stack, Text, Vec3, refuse},
+    protocol::{FateKind, Refusal, Stack, Text, Vec3, refuse},
     state::{Belongings, Grave, GraveId, Life, Player, Row, State},
 };
 
@@ -34,7 +38,12 @@ impl State {
         }
     }
 
-    pub(crate) fn choose_loss(&mut self, victim: Life, loss: Loss) -> Result<(), Refusal> {
+    pub(crate) fn choose_loss(
+        &mut self,
+        victim: Life,
+        by: Text,
+        loss: Loss,
+    ) -> Result<(), Refusal> {
         self.player(victim.player)?;
         if self.dying.as_ref().is_none_or(|dying| dying.victim != victim) {
             return refuse!(PlayerNotDead, "a loss is chosen only in that life's `player-death`");
@@ -52,7 +61,7 @@ impl State {
             return refuse!(InvalidItem, "there is no stack {index}: the victim carries {carried}");
         }
         check_looters(&loss.looters)?;
-        self.write(Row::ChosenLoss(Some(loss)));
+        self.write(Row::ChosenLoss(Some((by, loss))));
         Ok(())
     }
 
@@ -82,29 +91,40 @@ impl State {
         if chosen.is_some() {
             self.write(Row::ChosenLoss(None));
         }
-        let loss = chosen.as_ref().unwrap_or(&dying.usual_loss);
+        let (by, loss) =
+            chosen.as_ref().map_or((None, &dying.usual_loss), |(by, loss)| (Some(by), loss));
         let id = dying.victim.player;
         let belongings = self.belongings(id);
         let kept = self.kept_units(&belongings, &loss.keep);
         if loss.rest == Destination::Destroy && self.tally.is_kept {
-            let by = self.tally.loss_chooser.clone();
+            let by = by.cloned().unwrap_or_default();
             for ((_, all), kept) in belongings.carried().zip(&kept) {
                 self.tally.note(&by, &[all.part(all.quantity - kept)], -1);
             }
         }
-        let (mut order, mut grave) = (None, None);
+        let shares = || belongings.carried().map(|(_, stack)| stack).zip(kept.iter().copied());
+        let lost = || shares().map(|(stack, kept)| (stack, stack.quantity - kept));
+        let (order, grave, tallies);
         if self.game_keeps_items() {
-            let lost = belongings
-                .carried()
-                .zip(kept)
-                .map(|((_, all), kept)| all.part(all.quantity - kept));
-            order = self.order_loss(&dying, loss, lost.filter(|lost| lost.quantity > 0).collect());
+            let wanted = lost().filter(|&(_, units)| units > 0).map(|(all, units)| all.part(units));
+            order = self.order_loss(&dying, loss, wanted.collect());
             self.update_view(id);
+            // An order may ask for less than the rule does.
+            let issued = order.and_then(|number| self.order(&self.key_of(id), number));
+            let lost = tally(issued.iter().flat_map(|order| &*order.stacks));
+            let mut kept = tally(shares().map(|(stack, _)| stack));
+            kept.retain(|item, units| {
+                *units = units.saturating_sub(lost.get(item).copied().unwrap_or(0));
+                *units > 0
+            });
+            (grave, tallies) = (issued.and_then(|order| order.grave), [kept, lost]);
         } else {
             // Even if nothing moves, a new revision refuses a `set-items` from before the death.
             self.items_touched.push(id);
-            grave = self.split_items(&dying, loss, &belongings, kept);
+            (order, tallies) = (None, [tally_units(shares()), tally_units(lost())]);
+            grave = self.split_items(&dying, loss, &belongings, &kept);
         }
+        self.note_loss(&dying, (by, loss), tallies, grave);
         // With an order, the items are at rest only once it is saved.
         if order.is_none() {
             self.queue(ModEvent::DeathSettled {
@@ -123,16 +143,16 @@ impl State {
         dying: &Dying,
         loss: &Loss,
         belongings: &Belongings,
-        kept: Vec<u32>,
+        kept: &[u32],
     ) -> Option<GraveId> {
         let id = dying.victim.player;
-        if belongings.carried().zip(&kept).all(|((_, stack), &kept)| kept == stack.quantity) {
+        if belongings.carried().zip(kept).all(|((_, stack), &kept)| kept == stack.quantity) {
             return None;
         }
         let grave = (loss.rest != Destination::Destroy)
             .then(|| self.bury(self.new_grave(&self.key_of(id), dying, loss)));
         let rest = grave.map_or(Holder::Destroyed, Holder::Grave);
-        let carried: Vec<_> = belongings.carried().zip(kept).collect();
+        let carried: Vec<_> = belongings.carried().zip(kept.iter().copied()).collect();
         for group in carried.chunk_by(|((a, _), _), ((b, _), _)| a == b) {
             let slot: Option<&Text> = group[0].0.0;
             let from = slot.map_or(Holder::Inventory(id), |slot| Holder::Slot(id, slot));
@@ -185,6 +205,7 @@ impl State {
                 let grave =
                     self.bury(self.plain_grave(&self.key_of(id), victim, position, interior));
                 self.transfer(Holder::Lock(id), Holder::Grave(grave), &overflow);
+                self.note_arrival(FateKind::NoRoom, grave, &overflow, None);
                 self.announce_new_grave(grave);
             }
         }

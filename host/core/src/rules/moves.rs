@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     mods::{Destination, GraveView, Keep, Loss, NewPile, Place},
-    protocol::{GraveKind, OrderCause, Refusal, Stack, Text, refuse},
+    protocol::{Fate, FateKind, GraveKind, OrderCause, Refusal, Stack, Text, refuse},
     state::{Grave, GraveId, Life, Onward, PlayerId, Row, State},
 };
 
@@ -100,6 +100,30 @@ impl State {
 
     /// All of the stacks or none, as far as Bardo knows the source. Returns the id of a new pile.
     pub(crate) fn move_items(
+        &mut self,
+        by: &Text,
+        from: &Place,
+        to: &Place,
+        wanted: &[Stack],
+    ) -> Result<Option<Text>, Refusal> {
+        let robbed = match from {
+            Place::Grave(name) => self.find_grave(name).ok().map(|(id, it)| (id, it.clone())),
+            _ => None,
+        };
+        let pile = self.carry(by, from, to, wanted)?;
+        if let Some((id, grave)) = robbed {
+            let to = match to {
+                Place::Inventory(id) | Place::Slot(id, _) => Some(self.key_of(*id)),
+                Place::Grave(name) => Some(Text::from(name)),
+                Place::NewPile(_) => pile.clone(),
+            };
+            let fate = Fate { by: Some(by.clone()), to, ..self.fate(FateKind::Taken, id, wanted) };
+            self.note_fate(&grave, fate);
+        }
+        Ok(pile)
+    }
+
+    fn carry(
         &mut self,
         by: &Text,
         from: &Place,
@@ -228,6 +252,7 @@ impl State {
             return refuse!(InvalidItem, "the items are there already");
         }
         self.transfer(from, Holder::Grave(grave), stacks);
+        self.note_arrival(FateKind::Added, grave, stacks, self.acting_mod().cloned());
         self.announce_grave(grave);
         check_grave_size(self.tables.graves[&grave].items.len())
     }
@@ -267,6 +292,7 @@ impl State {
         };
         Ok(Grave {
             by_mod: Some(by.clone()),
+            death: None,
             ..self.new_grave(&Text::default(), &site, &site.usual_loss)
         })
     }

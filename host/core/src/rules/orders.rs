@@ -88,6 +88,7 @@ impl State {
         let site = grave.and_then(|grave| self.tables.graves.get(&grave));
         let (position, interior) =
             site.map_or((player.position, player.interior), |site| (site.position, site.interior));
+        let death = site.filter(|site| site.owner_key == key).and_then(|site| site.death);
         let owner = self.life(id)?;
         let by_mod = self.acting_mod().cloned();
         let order = Order {
@@ -100,6 +101,7 @@ impl State {
             interior,
             by_mod,
             onward,
+            death,
         };
         Ok(self.append_order(&key, order, stacks))
     }
@@ -158,6 +160,7 @@ impl State {
             interior,
             by_mod: None,
             onward: None,
+            death: None,
         };
         let number = self.append_order(&key, order, lost);
         grave.inspect(|&grave| self.announce_grave(grave));

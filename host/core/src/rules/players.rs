@@ -87,6 +87,8 @@ impl State {
             grave_tier: None,
             last_death: None,
             eliminators: Vec::new(),
+            public_team: None,
+            cause: None,
         };
         self.clock.last_player += 1;
         self.write(Row::Player(self.clock.last_player, Some(player.into())));
@@ -130,7 +132,7 @@ impl State {
         if old_team == new_team {
             return Ok(false);
         }
-        self.edit_player(id, |player| player.team = new_team.clone());
+        self.edit_player(id, |player| (player.team, player.public_team) = (new_team.clone(), None));
         // A change of team was never refused for this, so it stands, unheard.
         if let Err(refusal) =
             self.tell_others(ModEvent::TeamChanged { player: self.life(id)?, old_team, new_team })
@@ -151,6 +153,9 @@ impl State {
     /// Runs after the mods have heard the player leave.
     pub(crate) fn forget_unless_kept(&mut self, id: PlayerId) {
         if self.config.respawn.on_leave == OnLeave::Forget {
+            if let Some(death) = self.tables.players.get(id).and_then(|it| self.present_death(it)) {
+                self.file_death(death);
+            }
             self.surrender_items(id);
             self.hits.remove(&id);
             self.start_grave_clocks(id);

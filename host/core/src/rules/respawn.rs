@@ -4,7 +4,8 @@ use crate::{
     config::Trigger,
     mods::ModEvent,
     protocol::{
-        Answer, Audience, AuditKind, Blocked, EventKind, Json, Refusal, Spawn, SpawnCause,
+        Answer, Audience, AuditKind, Blocked, EventKind, Json, Refusal, RespawnRecord, Spawn,
+        SpawnCause,
         command::{Confirm, ForceSpawn, Respawn},
         refuse,
     },
@@ -226,10 +227,17 @@ impl State {
                 Phase::Respawning { until: self.now() + confirm_ms, grant: point.clone() }
             }
         };
+        if let Some(mut record) = self.present_death(player) {
+            let (at, Spawn { position, interior, .. }) = (self.now(), &point);
+            let by_mod = self.acting_mod().cloned();
+            let (position, interior) = (*position, *interior);
+            record.respawn = Some(RespawnRecord { at, cause, by_mod, position, interior });
+            self.file_death(record);
+        }
         self.clock.last_life += 1;
         let life = self.clock.last_life;
         self.edit_player(id, |player| {
-            (player.life, player.phase) = (life, phase);
+            (player.life, player.phase, player.cause) = (life, phase, None);
             player.eliminators.clear();
             (player.position, player.interior) = (point.position, point.interior);
             if death.is_some() {

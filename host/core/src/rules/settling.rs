@@ -1,9 +1,9 @@
 //! Booking an order that the game has saved: where what it did goes, and what it could not do.
 
-use super::transfer::Holder;
+use super::{history::tally, transfer::Holder};
 use crate::{
     mods::ModEvent,
-    protocol::{AuditKind, OrderCause, Stack, Stacks, Text},
+    protocol::{AuditKind, FateKind, OrderCause, Stack, Stacks, Text},
     state::{Grave, GraveId, Onward, Order, Row, State},
 };
 
@@ -26,6 +26,10 @@ impl State {
         self.write(Row::Order(key.clone(), number, None));
         if order.cause == OrderCause::Death {
             let grave = order.grave.filter(|grave| self.tables.graves.contains_key(grave));
+            self.amend_death(key, order.owner.number, |death| {
+                (death.lost, death.short, death.pending) = (tally(done), tally(short), false);
+                death.grave = grave.map(Grave::name);
+            });
             return self.queue(ModEvent::DeathSettled {
                 victim: order.owner,
                 grave: grave.map(Grave::name),
@@ -99,6 +103,7 @@ impl State {
         }
         if let Some(grave) = grave.filter(|grave| self.tables.graves.contains_key(grave)) {
             self.transfer(from, Holder::Grave(grave), stacks);
+            self.account_for_arrival(grave, order, stacks);
             return self.announce_grave(grave);
         }
         let (owner, position, interior) = match (self.tables.players.find(key), order.cause) {
@@ -107,9 +112,28 @@ impl State {
             (None, _) => (order.owner.player, order.position, order.interior),
         };
         let owner = self.life(owner).unwrap_or(order.owner);
-        let grave = self.plain_grave(key, owner, position, interior);
+        let grave =
+            Grave { death: order.death, ..self.plain_grave(key, owner, position, interior) };
         let grave = self.bury(grave.awaiting(stacks.len()));
         self.transfer(from, Holder::Grave(grave), stacks);
+        if order.cause == OrderCause::Return {
+            // Neither may its clock start, nor may it push an older grave out.
+            let filled = self.tables.graves.get(&grave).cloned();
+            self.write(Row::Grave(grave, filled.map(|it| Grave { pending: None, ..it })));
+            self.account_for_arrival(grave, order, stacks);
+            return self.announce_grave(grave);
+        }
+        self.account_for_arrival(grave, order, stacks);
         self.end_pending(grave);
+    }
+
+    fn account_for_arrival(&mut self, grave: GraveId, order: &Order, stacks: &[Stack]) {
+        if order.cause == OrderCause::Return {
+            self.set_aside_for_owner(grave);
+        }
+        match order.cause.adds() {
+            true => self.note_arrival(FateKind::NoRoom, grave, stacks, None),
+            false => self.note_arrival(FateKind::Added, grave, stacks, order.by_mod.clone()),
+        }
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     decode::brief,
     mods::{GraveEvent, ModEvent},
     protocol::{
-        GraveKind, OrderCause, Refusal, Stack, Stacks, Text, Vec3,
+        Fate, FateKind, GraveKind, OrderCause, Refusal, Stack, Stacks, Text, Vec3,
         command::{Bless, Loot, Move, Open, Repair},
         refuse,
     },
@@ -32,7 +32,7 @@ macro_rules! visit {
 }
 
 impl State {
-    pub(super) fn find_grave(&self, name: &str) -> Result<(GraveId, &Grave), Refusal> {
+    pub(crate) fn find_grave(&self, name: &str) -> Result<(GraveId, &Grave), Refusal> {
         match Grave::id_of(name).and_then(|id| self.tables.graves.get_key_value(&id)) {
             Some((&id, grave)) => Ok((id, grave)),
             None => refuse!(
@@ -139,6 +139,10 @@ impl State {
             return refuse!(InventoryFull, "`{}` has no room; free a slot", loot.player);
         }
         self.announce_grave(id);
+        let by_name =
+            Some(self.player(looter.player)?.name.clone()).filter(|it| *it != loot.player);
+        let by = Some(loot.player.clone());
+        self.note_fate(&grave, Fate { by, by_name, ..self.fate(FateKind::Looted, id, &taken) });
         let taken = Stacks::from(taken);
         self.queue(match grave.by_mod {
             Some(_) => ModEvent::PileLooted { pile: Grave::name(id), looter, taken: taken.clone() },

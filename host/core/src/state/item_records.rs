@@ -46,6 +46,9 @@ pub struct Grave {
     /// The mod that made this pile, which then has no owner.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by_mod: Option<Text>,
+    /// The life of the owner's whose death these items come from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub death: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -137,6 +140,9 @@ pub struct Order {
     /// Where a transfer's items go once they are removed, unless that is a pending `grave`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub onward: Option<Onward>,
+    /// The life of this player's whose death the items that it adds come from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub death: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

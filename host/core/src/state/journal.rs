@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Clock, Decision, GraveId, Player, PlayerId, Row, State, Vitals};
+use super::{Cause, Clock, Decision, GraveId, Player, PlayerId, Row, State, Vitals};
 use crate::{
     config::Inventories,
     mods::Lane,
@@ -45,6 +45,7 @@ enum Key {
     View(PlayerId),
     Order(Text, u64),
     Grave(GraveId),
+    Death(u64, Text),
     Totals(Text),
     Storage(Text, Text),
     Timer(Text, Text),
@@ -61,6 +62,7 @@ impl Key {
             Row::View(id, _) => Self::View(*id),
             Row::Order(key, number, _) => Self::Order(key.clone(), *number),
             Row::Grave(id, _) => Self::Grave(*id),
+            Row::Death(key, life, _) => Self::Death(*life, key.clone()),
             Row::Totals(item, _) => Self::Totals(item.clone()),
             Row::Storage(owner, key, _) => Self::Storage(owner.clone(), key.clone()),
             Row::Timer(owner, name, _) => Self::Timer(owner.clone(), name.clone()),
@@ -95,8 +97,11 @@ impl State {
     }
 
     #[inline]
-    pub(crate) fn write_vitals(&mut self, id: PlayerId, mut vitals: Vitals) {
-        self.tables.edit_player(id, &self.config, |player| player.swap_vitals(&mut vitals));
+    pub(crate) fn write_vitals(&mut self, id: PlayerId, mut vitals: Vitals, cause: Option<Cause>) {
+        self.tables.edit_player(id, &self.config, |player| {
+            player.swap_vitals(&mut vitals);
+            player.cause = cause;
+        });
         self.journal.undo.push(Row::Vitals(id, vitals));
     }
 
@@ -195,6 +200,7 @@ impl State {
         keys.extend(tables.views.keys().copied().map(Key::View));
         keys.extend(tables.orders.keys().map(|(key, number)| Key::Order(key.clone(), *number)));
         keys.extend(tables.graves.keys().copied().map(Key::Grave));
+        keys.extend(tables.history.iter().map(|it| Key::Death(it.life, it.player.clone())));
         keys.extend(tables.totals.keys().cloned().map(Key::Totals));
         keys.extend(tables.counters.keys().cloned().map(Key::Counter));
         keys.extend(tables.retries.keys().cloned().map(Key::Retry));
@@ -244,6 +250,10 @@ impl State {
                 Row::Order(key, number, order.cloned())
             }
             Key::Grave(id) => Row::Grave(id, tables.graves.get(&id).cloned()),
+            Key::Death(life, key) => {
+                let death = tables.history.get(&key, life).cloned();
+                Row::Death(key, life, death)
+            }
             Key::Totals(item) => Row::Totals(item.clone(), tables.totals.get(&item).copied()),
             Key::Storage(owner, key) => {
                 let value = tables.mods.get(&owner).and_then(|data| data.storage.get(&key));

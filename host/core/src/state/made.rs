@@ -16,8 +16,6 @@ pub struct Tally {
     pub is_kept: bool,
     /// Since whoever keeps it last took them. A rollback cuts them too.
     pub entries: Vec<Made>,
-    /// The mod that chose the loss of the death that is being heard.
-    pub(crate) loss_chooser: Text,
 }
 
 impl Tally {

@@ -4,6 +4,7 @@
 //! format, and needs a migration.
 #![allow(missing_docs)]
 
+mod history;
 mod item_records;
 mod journal;
 mod made;
@@ -11,6 +12,7 @@ mod players;
 mod random;
 mod records;
 pub mod rows;
+mod survey;
 mod tables;
 
 use std::{
@@ -26,6 +28,7 @@ pub(crate) use random::stable_hash;
 pub use records::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+pub use survey::{Census, Glance};
 pub use tables::Row;
 pub(crate) use tables::{Due, ModData, Tables};
 
@@ -187,6 +190,11 @@ impl State {
                     && order.stacks.iter().all(is_stack)
                     && (order.cause.adds() || order.grave.is_none_or(is_pending))
             }
+            Row::Death(key, life, Some(death)) => {
+                (key, *life) == (&death.player, death.life)
+                    && *life <= clock.last_life
+                    && death.at <= clock.now
+            }
             Row::Timer(_, _, Some(timer)) => timer.order <= clock.last_timer,
             Row::Waiting(_, order, Some(waiting)) => {
                 *order <= clock.last_timer
@@ -251,7 +259,7 @@ impl State {
         let (player, lock) = (Some(player), lock.into());
         self.raise(
             Audience::Operator,
-            EventKind::Audit { name, message, player, lock, error: None },
+            EventKind::Audit { name, message, player, lock, error: None, by: None },
         );
     }
 }

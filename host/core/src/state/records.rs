@@ -31,12 +31,18 @@ pub struct Player {
     pub protect_item: bool,
     pub prayer: u32,
     pub last_death: Option<LastDeath>,
+    /// From a death until it is filed in the history.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
     pub key: Text,
     pub team: Option<Text>,
     pub grave_tier: Option<Text>,
     /// The mods whose hold is for the whole round.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub eliminators: Vec<Text>,
+    /// While `team` is secret: the one that everybody was last told of, or empty for none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_team: Option<Text>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,6 +84,16 @@ pub struct Dead {
     /// The grant is not made unasked before this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub put_off: Option<Box<PutOff>>,
+}
+
+/// What the history needs of a death, and the player's other fields do not say.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cause {
+    pub killer: Option<Text>,
+    pub weapon: Text,
+    pub duel: bool,
+    pub skulled: bool,
+    pub protected: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

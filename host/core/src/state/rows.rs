@@ -9,7 +9,7 @@ use super::{Belongings, Grave, Row, Timer, Totals};
 pub const FORMAT: u32 = 1;
 
 /// In the order in which [`State::restore`](super::State::restore) needs them.
-pub const KINDS: [&str; 11] = [
+pub const KINDS: [&str; 12] = [
     "player",
     "belongings",
     "grave",
@@ -21,6 +21,7 @@ pub const KINDS: [&str; 11] = [
     "view",
     "item-order",
     "retry-key",
+    "death",
 ];
 
 pub fn to_bytes(value: &impl Serialize) -> Vec<u8> {
@@ -56,6 +57,7 @@ pub fn encode(row: &Row) -> Option<Encoded> {
         Row::View(id, view) => encoded("view", id, view.as_ref()),
         Row::Order(key, number, order) => encoded("item-order", (key, number), order.as_ref()),
         Row::Retry(key, retry) => encoded("retry-key", key, retry.as_ref()),
+        Row::Death(key, life, death) => encoded("death", (key, life), death.as_ref()),
         Row::Vitals(..) | Row::Undecided(_) | Row::ChosenLoss(_) | Row::Roster(_) => return None,
     })
 }
@@ -100,6 +102,10 @@ pub fn decode(kind: &str, key: &[u8], value: &[u8]) -> Result<Row, String> {
             Row::Order(player, number, Some(read(value)?))
         }
         "retry-key" => Row::Retry(read(key)?, Some(read(value)?)),
+        "death" => {
+            let (player, life) = read(key)?;
+            Row::Death(player, life, Some(read(value)?))
+        }
         _ => return Err("no row is of this kind".into()),
     })
 }

@@ -9,11 +9,11 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{item_records::*, players::Players, records::*};
+use super::{history::History, item_records::*, players::Players, records::*};
 use crate::{
     config::Config,
     mods::{Handler, Lane, Loss, ModSetup, Waiting},
-    protocol::{GraveKind, Text},
+    protocol::{DeathRecord, GraveKind, Text},
 };
 
 /// One key of one table, with its value or its absence.
@@ -30,6 +30,8 @@ pub enum Row {
     /// By player key and number.
     Order(Text, u64, Option<Order>),
     Grave(GraveId, Option<Grave>),
+    /// By player key and life.
+    Death(Text, u64, Option<Arc<DeathRecord>>),
     Totals(Text, Option<Totals>),
     /// By mod and key.
     Storage(Text, Text, Option<Text>),
@@ -40,8 +42,8 @@ pub enum Row {
     /// How far a random stream, a round of spawn points or a key's order numbers have got.
     Counter(Text, Option<u64>),
     Retry(Text, Option<Retry>),
-    /// Undone like the rest, but never stored.
-    ChosenLoss(Option<Loss>),
+    /// With the mod that chose it. Undone like the rest, but never stored.
+    ChosenLoss(Option<(Text, Loss)>),
     /// Undone like the rest, but never stored.
     Roster(Vec<Arc<ModSetup>>),
 }
@@ -79,11 +81,12 @@ pub(crate) struct Tables {
     pub views: BTreeMap<PlayerId, View>,
     pub orders: BTreeMap<(Text, u64), Order>,
     pub graves: BTreeMap<GraveId, Grave>,
+    pub history: History,
     pub totals: BTreeMap<Text, Totals>,
     pub mods: BTreeMap<Text, ModData>,
     pub counters: BTreeMap<Text, u64>,
     pub retries: BTreeMap<Text, Retry>,
-    pub chosen_loss: Option<Loss>,
+    pub chosen_loss: Option<(Text, Loss)>,
     /// The loaded mods, in order.
     pub roster: Vec<Arc<ModSetup>>,
 
@@ -141,7 +144,11 @@ impl Tables {
         match row {
             Row::Player(id, new) => Row::Player(id, self.swap_player(id, new, config)),
             Row::Vitals(id, mut vitals) => {
-                self.edit_player(id, config, |player| player.swap_vitals(&mut vitals));
+                self.edit_player(id, config, |player| {
+                    player.swap_vitals(&mut vitals);
+                    // The living have none.
+                    player.cause = None;
+                });
                 Row::Vitals(id, vitals)
             }
             Row::Undecided(id) => {
@@ -156,6 +163,10 @@ impl Tables {
                 Row::Order(key, number, old)
             }
             Row::Grave(id, new) => Row::Grave(id, self.swap_grave(id, new)),
+            Row::Death(key, life, new) => {
+                let old = self.history.swap(&key, life, new);
+                Row::Death(key, life, old)
+            }
             Row::Totals(item, new) => Row::Totals(item.clone(), put(&mut self.totals, &item, new)),
             Row::Storage(owner, key, new) => {
                 let old = self.mods.entry(owner.clone()).or_default().swap_value(&key, new);

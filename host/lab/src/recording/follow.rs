@@ -48,6 +48,9 @@ impl Follower {
             Op::Loot(loot) => &mut loot.grave,
             Op::Bless(bless) => &mut bless.grave,
             Op::Repair(repair) => &mut repair.grave,
+            Op::InspectGrave(ask) => &mut ask.grave,
+            Op::ReturnGrave(mend) => &mut mend.grave,
+            Op::MoveGrave(mend) => &mut mend.grave,
             _ => return,
         };
         if let Some(own) = self.graves.get(grave) {

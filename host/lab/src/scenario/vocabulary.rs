@@ -24,12 +24,12 @@ const EVENTS: [(&str, &str); 14] = [
     ("log", "mod level message"),
     ("mod-fault", "mod reason handler call message backtrace"),
     ("mod-disabled", "mod message retry_at"),
-    ("audit", "name message player lock error"),
+    ("audit", "name message player lock error by"),
 ];
 
 /// The fields that a reply may lack or give as `null`.
 const OPTIONAL_IN_REPLY: &str = "reply error message reason life position heading interior data \
-    wait_ms blocked next team grave_tier left_out stale_revision order";
+    wait_ms blocked next team grave_tier left_out stale_revision order left public_team";
 
 pub(super) fn check_event(pattern: &Pattern) -> Result<(), String> {
     let named = pattern.get("event").and_then(|name| name.as_str());

@@ -59,6 +59,14 @@ pub fn act(game: &mut Game, world: &World, rng: &mut Pcg64Mcg) {
                 panic!("the graves cannot be listed");
             };
             let Some(grave) = graves.choose(rng) else { return };
+            match rng.random_range(0..10) {
+                0..2 => return game.send(key, command::ReturnGrave::new(&grave.grave)),
+                2 => {
+                    return game
+                        .send(key, command::MoveGrave::new(&grave.grave).position(position));
+                }
+                _ => {}
+            }
             let key = if rng.random_bool(0.6) { grave.owner.as_str() } else { key };
             let loot = command::Loot::new(key, &grave.grave).position(grave.position);
             game.send(

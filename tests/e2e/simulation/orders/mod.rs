@@ -19,7 +19,7 @@ use rand_pcg::Pcg64Mcg;
 use serde_json::json;
 use wire::Wire;
 
-use super::{builder, config_keys, play};
+use super::{builder, config_keys, history, play};
 
 type Seen = BTreeMap<String, u64>;
 
@@ -167,6 +167,7 @@ impl Simulation {
     fn count(&mut self) -> Result<(), String> {
         let stored = self.settle();
         self.note("count");
+        history::check_graves(&self.world);
         self.tally.check(&stored, &self.game.disk)?;
         assert!(self.game.mismatches == 0 || !self.is_honest, "a mismatch with no restore");
         Ok(())

@@ -21,6 +21,8 @@ fn no_crash_of_either_side_doubles_or_loses_an_item() {
     let must_meet = [
         "death order",
         "loot order",
+        "return order",
+        "grave-moved",
         "give order",
         "take order",
         "short",

@@ -36,6 +36,7 @@ impl Script {
     pub fn new(inventories: Inventories) -> Self {
         let mut config = Config::preset(Preset::Rpg);
         config.inventories = inventories;
+        config.limits.deaths_per_player = 1;
         let config = Arc::new(config);
         let mut engine =
             Engine::new(Stored::empty(WORLD, config.clone(), true).state, WORLD.into());
@@ -109,6 +110,10 @@ fn turns() -> Vec<(Vec<Value>, Vec<Row>)> {
         ),
         // Only the clock moves.
         (vec![json!({"op": "tick", "at": 20_001})], vec![]),
+        // The history is amended, and its oldest deaths go.
+        (vec![json!({"op": "return-grave", "grave": "gravestone_1", "by": "\u{1f480}"})], vec![]),
+        (vec![to("spawn", "ada"), json!({"op": "death", "player": "ada", "at": 60_000})], vec![]),
+        (vec![to("spawn", "ada")], vec![]),
         // Graves and retry keys expire.
         (vec![json!({"op": "tick", "at": 80_000_000})], vec![value("K", Some("again"))]),
         (vec![to("leave", "ada")], vec![value("k", Some(""))]),

@@ -52,16 +52,21 @@ pub fn audit(path: impl AsRef<Path>) -> Result<AuditReport, Error> {
     locks.iter_mut().for_each(|lock| lock.expires_at = expiries.get(&lock.life).copied().flatten());
 
     let mut audit = Vec::new();
-    read::each(connection, "audit", "seq, at, lock, name, player, error, message", |row| {
-        let (number, text) =
-            (|n| row.get::<_, Option<u64>>(n), |n| row.get::<_, Option<String>>(n));
-        audit.push(serde_json::from_value(json!({
-            "event": "audit", "audience": "operator", "seq": number(0)?, "at": number(1)?,
-            "lock": number(2)?, "name": text(3)?, "player": text(4)?, "error": text(5)?,
-            "message": text(6)?,
-        }))?);
-        Ok(())
-    })
+    read::each(
+        connection,
+        "audit",
+        "seq, at, lock, name, player, error, message, made_by",
+        |row| {
+            let (number, text) =
+                (|n| row.get::<_, Option<u64>>(n), |n| row.get::<_, Option<String>>(n));
+            audit.push(serde_json::from_value(json!({
+                "event": "audit", "audience": "operator", "seq": number(0)?, "at": number(1)?,
+                "lock": number(2)?, "name": text(3)?, "player": text(4)?, "error": text(5)?,
+                "message": text(6)?, "by": text(7)?,
+            }))?);
+            Ok(())
+        },
+    )
     .map_err(damaged)?;
     Ok(AuditReport { world: stored.id, at, balanced, items, locks, audit })
 }

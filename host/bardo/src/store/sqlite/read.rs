@@ -101,6 +101,9 @@ pub(super) fn world(db: &Connection, config: Arc<Config>, durable: bool) -> Resu
     restore("item_orders", "player, number, record", &mut |row| {
         Ok(Row::Order(text(row, 0)?, row.get(1)?, Some(json(row, 2)?)))
     })?;
+    restore("deaths", "life, player, record", &mut |row| {
+        Ok(Row::Death(text(row, 1)?, row.get(0)?, Some(json(row, 2)?)))
+    })?;
     restore("retry_keys", "key, record", &mut |row| {
         Ok(Row::Retry(text(row, 0)?, Some(json(row, 1)?)))
     })?;

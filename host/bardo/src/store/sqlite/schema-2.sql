@@ -17,6 +17,15 @@ CREATE TABLE views (player_id INTEGER PRIMARY KEY, record TEXT NOT NULL) STRICT;
 -- Events that a mod's budget had no room for, which it hears in a later step.
 CREATE TABLE mod_events (id INTEGER PRIMARY KEY, mod TEXT NOT NULL, record TEXT NOT NULL) STRICT;
 
+-- The history: each player's latest deaths. Its items are notes, which the ledger does not count.
+CREATE TABLE deaths (life INTEGER PRIMARY KEY, player TEXT NOT NULL, record TEXT NOT NULL) STRICT;
+
+-- Version 1 kept no history, so that of an existing world counts from now.
+INSERT INTO counters SELECT 'history-since', now FROM world LIMIT 1;
+
+-- Who made a mend.
+ALTER TABLE audit ADD COLUMN made_by TEXT;
+
 -- A stored reply is tagged with its kind. Version 1 told the kinds apart by their fields.
 UPDATE retry_keys SET record = json_remove(json_set(record, '$.reply', json(CASE
   WHEN record -> '$.result.Err' IS NOT NULL THEN json_object('refusal', record -> '$.result.Err')

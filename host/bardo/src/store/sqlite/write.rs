@@ -102,6 +102,12 @@ fn write_row(db: &Connection, row: &Row) -> Result<()> {
             params![id, json(grave)?, json(&grave.items)?],
         ),
         Row::Grave(id, None) => run(db, "DELETE FROM graves WHERE id = ?", [id]),
+        Row::Death(key, life, Some(death)) => run(
+            db,
+            "INSERT OR REPLACE INTO deaths VALUES (?, ?, ?)",
+            params![life, key.as_str(), json(death)?],
+        ),
+        Row::Death(_, life, None) => run(db, "DELETE FROM deaths WHERE life = ?", [life]),
         Row::Totals(item, Some(totals)) => run(
             db,
             "INSERT OR REPLACE INTO ledger VALUES (?, ?, ?, ?)",
@@ -187,15 +193,24 @@ fn write_events(db: &Connection, events: &[Event]) -> Result<()> {
 }
 
 fn write_audit(db: &Connection, event: &Event, most_rows: u32) -> Result<()> {
-    let EventKind::Audit { name, message, player, lock, error, .. } = &event.kind else {
+    let EventKind::Audit { name, message, player, lock, error, by, .. } = &event.kind else {
         return Ok(());
     };
     // A retry may follow a commit that reported an error yet is there. Rows are in `seq` order.
     run(
         db,
-        "INSERT INTO audit SELECT NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7
+        "INSERT INTO audit SELECT NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8
             WHERE ?1 > coalesce((SELECT seq FROM audit ORDER BY id DESC LIMIT 1), 0)",
-        params![event.seq, event.at, name.as_str(), player.as_deref(), lock, error, message],
+        params![
+            event.seq,
+            event.at,
+            name.as_str(),
+            player.as_deref(),
+            lock,
+            error,
+            message,
+            by.as_deref()
+        ],
     )?;
     run(db, "DELETE FROM audit WHERE id <= (SELECT max(id) FROM audit) - ?", [most_rows])
 }
