@@ -4,28 +4,13 @@ import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
-import { makeFolder, openPage, send, startBardo } from "./harness.js";
-
-const HTML = "<img src=x onerror=alert(1)><b>bold</b>";
+import { findOnMap, HTML, makeFolder, openPage, RED, send, startBardo } from "./harness.js";
 
 /** @param {number} seconds */
 const rule = (seconds) => `function player_death(victim)
   victim:set_respawn{ delay_ms = ${seconds * 1000} }
   if victim:info().name:find("onerror") then print(victim:info().key) end
 end`;
-
-/**
- * Whether the map has a pixel of exactly this colour. It runs in the page.
- * @param {number[]} colour
- */
-function mapHas(colour) {
-  const map = /** @type {HTMLCanvasElement} */ (document.getElementById("map"));
-  const pixels = map.getContext("2d")?.getImageData(0, 0, map.width, map.height).data ?? [];
-  for (let at = 0; at < pixels.length; at += 4) {
-    if (colour.every((channel, offset) => pixels[at + offset] === channel)) return true;
-  }
-  return false;
-}
 
 test("bardo dev shows deaths, takes up a save, and keeps text as text", async (t) => {
   const folder = makeFolder(t, {
@@ -34,16 +19,14 @@ test("bardo dev shows deaths, takes up a save, and keeps text as text", async (t
     "main.lua": rule(31),
   });
   const url = await startBardo(t, ["dev", folder, "--speed", "16"]);
-  const { page, mishaps } = await openPage(t, url);
+  const { page, mishaps, see } = await openPage(t, url);
   const save = (/** @type {string} */ script) => writeFileSync(join(folder, "main.lua"), script);
-  const see = (/** @type {string} */ where, /** @type {string} */ text) =>
-    page.locator(where).getByText(text).first().waitFor();
 
   await t.test("deaths arrive", async () => {
     await page.locator("#feed li").nth(4).waitFor();
     await see("#waiting", "rule set a delay of 31.0 s");
     await see("#mods", "Peak fuel");
-    await page.waitForFunction(mapHas, [0xff, 0x7a, 0x85, 0xff], { polling: 250 });
+    await findOnMap(page, RED);
   });
 
   await t.test("a save brings its rule", async () => {
@@ -86,6 +69,15 @@ test("bardo dev shows deaths, takes up a save, and keeps text as text", async (t
     await see("#log", "fault in game-event");
     assert.equal(await page.locator("#log li").count(), 1);
     assert.equal(await page.locator("main img, main b, #problem img").count(), 0);
+  });
+
+  await t.test("once it is fixed, the fault is marked as an earlier version's", async () => {
+    await see("#mods", /^1 fault$/);
+    assert.equal(await page.locator("#log .bad").count(), 1);
+    save(rule(47));
+    await see("#log", "earlier version");
+    await see("#mods", "0 faults, 1 in earlier versions");
+    assert.equal(await page.locator("#log .bad, #mods .title .bad").count(), 0);
   });
 
   assert.deepEqual(mishaps, []);

@@ -12,7 +12,10 @@ import { chromium } from "playwright-core";
 export const REPO = fileURLToPath(new URL("../..", import.meta.url));
 const TARGET = resolve(REPO, process.env.CARGO_TARGET_DIR ?? "target");
 /** Long enough for a loaded machine: it only turns a hang into a failure. */
-const PATIENCE_MS = 180_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 180_000);
+
+export const HTML = "<img src=x onerror=alert(1)><b>bold</b>";
+export const PHONE = { viewport: { width: 390, height: 760 }, isMobile: true, hasTouch: true };
 
 /** @typedef {{ after(cleanUp: () => unknown): void }} Scope */
 
@@ -35,20 +38,30 @@ export function makeFolder(scope, files) {
  * @param {Record<string, string>} [variables]
  */
 export async function startBardo(scope, args, variables) {
+  return (await startProcess(scope, [...args, "--listen", "0"], variables)).url;
+}
+
+/**
+ * The same, for a test that picks the port or stops the process.
+ * @param {Scope} scope
+ * @param {string[]} args
+ * @param {Record<string, string>} [variables]
+ */
+export async function startProcess(scope, args, variables) {
   const caches = {
     BARDO_CACHE_DIR: join(TARGET, "bardo-cache"),
     BARDO_TOOLS: join(REPO, "target/guests/tools"),
   };
   const env = { ...process.env, ...caches, ...variables };
   const program = process.env.BARDO ?? join(TARGET, "debug", "bardo");
-  const child = spawn(program, [...args, "--json", "--listen", "0"], {
+  const child = spawn(program, [...args, "--json"], {
     env,
     stdio: ["ignore", "pipe", "ignore"],
   });
   scope.after(() => child.kill("SIGKILL"));
   await once(child, "spawn");
   for await (const line of createInterface(child.stdout))
-    return `http://${JSON.parse(line).listening}`;
+    return { url: `http://${JSON.parse(line).listening}`, child };
   throw new Error(`\`bardo ${args.join(" ")}\` ended before it listened`);
 }
 
@@ -78,15 +91,18 @@ export async function openPage(scope, url, options) {
   page.setDefaultTimeout(PATIENCE_MS);
   /** @type {string[]} */
   const mishaps = [];
+  const { origin } = new URL(url);
   page.on("pageerror", (error) => mishaps.push(String(error)));
   page.on("dialog", (dialog) => mishaps.push(`a dialog: ${dialog.message()}`));
-  page.on("request", (request) => request.url().startsWith(url) || mishaps.push(request.url()));
+  page.on("request", (request) => request.url().startsWith(origin) || mishaps.push(request.url()));
   page.on(
     "console",
     (line) => /Content.Security|Trusted/i.test(line.text()) && mishaps.push(line.text()),
   );
   await page.goto(url);
-  return { page, mishaps };
+  const see = (/** @type {string} */ where, /** @type {string | RegExp} */ text) =>
+    page.locator(where).getByText(text).first().waitFor();
+  return { page, mishaps, see };
 }
 
 /**
@@ -107,4 +123,41 @@ export async function send(url, commands, { world = "main", token = "" } = {}) {
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
+}
+
+/**
+ * The middle of the map's pixels of exactly this colour, in the page's pixels.
+ * @param {import("playwright-core").Page} page
+ * @param {number[]} colour
+ */
+export async function findOnMap(page, colour) {
+  const search = (/** @type {number[]} */ wanted) => {
+    const map = /** @type {HTMLCanvasElement} */ (document.getElementById("map"));
+    const pixels = map.getContext("2d")?.getImageData(0, 0, map.width, map.height).data ?? [];
+    let [x, y, found] = [0, 0, 0];
+    for (let at = 0; at < pixels.length; at += 4) {
+      if (pixels[at + 3] < 255 || wanted.some((part, n) => pixels[at + n] !== part)) continue;
+      [x, y, found] = [x + ((at / 4) % map.width), y + Math.floor(at / 4 / map.width), found + 1];
+    }
+    const scale = found * devicePixelRatio;
+    return found > 0 && { x: x / scale, y: y / scale, depth: y / found / map.height };
+  };
+  const place = await (await page.waitForFunction(search, colour, { polling: 250 })).jsonValue();
+  return /** @type {{ x: number, y: number, depth: number }} */ (place);
+}
+
+export const [RED, BLUE] = [
+  [0xff, 0x7a, 0x85],
+  [0x62, 0xb3, 0xff],
+];
+
+/**
+ * Whether nothing makes the page scroll sideways.
+ * @param {import("playwright-core").Page} page
+ */
+export async function fitsItsWidth(page) {
+  const widths = await page.evaluate(() =>
+    ["html", "#page"].map((part) => document.querySelector(part)?.scrollWidth ?? 0),
+  );
+  return widths.every((width) => width <= (page.viewportSize()?.width ?? 0));
 }

@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { makeFolder, openPage, send, startBardo } from "./harness.js";
-
-const HTML = "<img src=x onerror=alert(1)><b>bold</b>";
+import { HTML, makeFolder, openPage, send, startBardo } from "./harness.js";
 
 const SCRIPT = `function game_event(name, _, text)
   if name == "show" then
@@ -23,9 +21,7 @@ test("the standard vocabulary is laid over the map, as text", async (t) => {
   const folder = makeFolder(t, { "show.lua": SCRIPT });
   const url = await startBardo(t, ["serve", join(folder, "show.lua"), "--clock", "manual"]);
   await send(url, [{ op: "event", name: "show", data: HTML }]);
-  const { page, mishaps } = await openPage(t, url);
-  const see = (/** @type {string} */ where, /** @type {string} */ text) =>
-    page.locator(where).getByText(text).first().waitFor();
+  const { page, mishaps, see } = await openPage(t, url);
   const seeNo = (/** @type {string} */ where) => page.locator(where).waitFor({ state: "hidden" });
 
   await t.test("a page that opens later has it all", async () => {

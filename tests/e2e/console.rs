@@ -71,8 +71,8 @@ fn the_view_says_why_each_player_waits() {
     let view = get(&server, &format!("worlds/main?since={}", seqs[0]));
     let why = |player: &Value| json!([player["held_by"], player["decided_by"], player["ready_at"]]);
     assert_eq!(
-        Vec::from_iter(view["players"].as_array().unwrap().iter().map(why)),
-        [json!([["rule"], null, 3000]), json!([[], "rule", 9000]), json!([[], null, 3000])]
+        Vec::from_iter(view["waiting"]["players"].as_array().unwrap().iter().map(why)),
+        [json!([["rule"], null, 3000]), json!([[], null, 3000]), json!([[], "rule", 9000])]
     );
     assert_eq!((&view["death_count"], &view["deaths"][0]["seq"]), (&json!(3), &seqs[1]));
     assert_eq!(
@@ -151,4 +151,22 @@ fn dev_pauses_and_refuses_a_bad_speed_or_folder() {
     server.http("POST /console/speed", &[], "4").expect(204, "");
     eventually("time to move", || now() > paused_at);
     Run::of(bardo().arg("dev").current_dir(files.path())).expect(2, &["bardo new"]);
+}
+
+#[test]
+fn the_view_gives_no_secret_team_away() {
+    let script = "--! api = '1.1'\n--! name = 'roles'
+        function game_event(_, player) player:set_secret_team('traitor') end";
+    let files = folder(&[("roles.lua", script)]);
+    let server = Server::start(files.path(), "roles.lua --clock manual");
+    let mut link = server.link("main");
+    link.ok(json!({"op": "join", "player": "ada", "team": "crew"}));
+    link.ok(json!({"op": "event", "name": "deal", "player": "ada"})).one("team-changed");
+    link.kill("ada");
+    for path in ["", "/player?name=ada", "/players?search=a"] {
+        let seen = get(&server, &format!("worlds/main{path}")).to_string();
+        assert!(seen.contains("crew") && !seen.contains("traitor"), "{seen}");
+    }
+    let own = link.ok(json!({"op": "player", "player": "ada"})).reply;
+    assert_eq!([&own["team"], &own["public_team"]], ["traitor", "crew"]);
 }

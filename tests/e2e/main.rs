@@ -1,5 +1,6 @@
 //! Every end-to-end test, in one binary: each one more would link wasmtime again.
 
+mod admin;
 mod bridge;
 mod budget;
 mod checks;

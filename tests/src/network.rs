@@ -51,7 +51,10 @@ impl Server {
     pub fn command(folder: &Path, args: &str) -> Command {
         let mut command = bardo();
         command.args(["serve", "--json"]).args(args.split_whitespace()).current_dir(folder);
-        command.env_remove("BARDO_TOKEN").env_remove("BARDO_VIEWER_TOKEN");
+        command
+            .env_remove("BARDO_TOKEN")
+            .env_remove("BARDO_ADMIN_TOKEN")
+            .env_remove("BARDO_VIEWER_TOKEN");
         command
     }
 

@@ -1,5 +1,6 @@
 //! The `bardo` command.
 
+mod admin;
 mod author;
 mod check;
 mod checks;
@@ -66,6 +67,8 @@ enum Action {
     Fuzz(fuzz::Args),
     /// Run a recording again, under the same mods or new ones
     Replay(replay::Args),
+    /// Explain and mend a player's loss, on a running server
+    Admin(admin::Args),
     /// Check a database's ledger, and list its locks and audit events
     Audit(database::AuditArgs),
     /// Copy a database, even while it is in use
@@ -98,6 +101,7 @@ fn main() -> ExitCode {
         Action::Test(args) => test::run(&args, json),
         Action::Fuzz(args) => fuzz::run(&args, json),
         Action::Replay(args) => replay::run(&args, json),
+        Action::Admin(args) => admin::run(&args, json),
         Action::Audit(args) => database::audit(&args, json),
         Action::Backup(args) => database::backup(&args, json),
         Action::Restore(args) => database::restore(&args, json),

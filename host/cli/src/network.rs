@@ -17,6 +17,9 @@ pub struct NetworkOptions {
     /// A file with the game server's token [default: $BARDO_TOKEN]
     #[arg(long, value_name = "FILE")]
     pub token_file: Option<PathBuf>,
+    /// A file with the token that reads everything and mends [default: $BARDO_ADMIN_TOKEN]
+    #[arg(long, value_name = "FILE")]
+    admin_token_file: Option<PathBuf>,
     /// A file with the read-only token [default: $BARDO_VIEWER_TOKEN]
     #[arg(long, value_name = "FILE")]
     viewer_token_file: Option<PathBuf>,
@@ -38,6 +41,7 @@ impl NetworkOptions {
     pub fn settings(&self) -> Settings {
         Settings {
             token_file: self.token_file.clone(),
+            admin_token_file: self.admin_token_file.clone(),
             viewer_token_file: self.viewer_token_file.clone(),
             max_connections: self.max_connections,
             max_backlog_bytes: self.max_backlog_bytes,

@@ -2,6 +2,8 @@
 
 const MIN_SPAN = 60;
 const MARGIN_PIXELS = 56;
+/** A finger that moves less than this has tapped. */
+const TAP_PIXELS = 6;
 
 export class Camera {
   x = 0;
@@ -43,26 +45,55 @@ export class Camera {
   }
 
   /**
-   * Dragging pans and the wheel zooms. Either calls `onMove`.
+   * The point at `x` and `y` on the screen stays there.
+   * @param {number} factor
+   */
+  zoom(factor, x = this.width / 2, y = this.height / 2) {
+    const scale = Math.min(Math.max(this.scale * factor, 0.001), 200);
+    const shift = 1 / this.scale - 1 / scale;
+    this.x += (x - this.width / 2) * shift;
+    this.z -= (y - this.height / 2) * shift;
+    this.scale = scale;
+  }
+
+  /**
+   * Dragging pans, and the wheel or a pinch zooms. Each calls `onMove`.
    * @param {HTMLElement} element
    * @param {() => void} onMove
+   * @param {(x: number, y: number) => void} onTap
    */
-  attach(element, onMove) {
-    element.addEventListener("pointerdown", (event) => element.setPointerCapture(event.pointerId));
-    element.addEventListener("pointermove", (event) => {
-      if (!element.hasPointerCapture(event.pointerId)) return;
-      this.x -= event.movementX / this.scale;
-      this.z += event.movementY / this.scale;
-      onMove();
+  attach(element, onMove, onTap) {
+    /** @type {Map<number, [x: number, y: number]>} */
+    const pointers = new Map();
+    let travelled = 0;
+    element.addEventListener("pointerdown", ({ pointerId, offsetX, offsetY }) => {
+      element.setPointerCapture(pointerId);
+      travelled = pointers.size === 0 ? 0 : Number.POSITIVE_INFINITY;
+      pointers.set(pointerId, [offsetX, offsetY]);
+    });
+    element.addEventListener("pointermove", ({ pointerId, offsetX: x, offsetY: y }) => {
+      const from = pointers.get(pointerId);
+      if (!from) return;
+      pointers.set(pointerId, [x, y]);
+      travelled += Math.hypot(x - from[0], y - from[1]);
+      const other = [...pointers].find(([id]) => id !== pointerId)?.[1];
+      if (other) {
+        const gap = (/** @type {number[]} */ [left, top]) =>
+          Math.max(1, Math.hypot(left - other[0], top - other[1]));
+        this.zoom(gap([x, y]) / gap(from), ...other);
+      } else {
+        this.x -= (x - from[0]) / this.scale;
+        this.z += (y - from[1]) / this.scale;
+      }
+      if (travelled > TAP_PIXELS) onMove();
+    });
+    element.addEventListener("lostpointercapture", ({ pointerId }) => pointers.delete(pointerId));
+    element.addEventListener("click", ({ offsetX, offsetY }) => {
+      if (travelled <= TAP_PIXELS) onTap(offsetX, offsetY);
     });
     element.addEventListener("wheel", (event) => {
       event.preventDefault();
-      const scale = Math.min(Math.max(this.scale * Math.exp(-event.deltaY / 500), 0.001), 200);
-      // The point under the pointer stays there.
-      const shift = 1 / this.scale - 1 / scale;
-      this.x += (event.offsetX - this.width / 2) * shift;
-      this.z -= (event.offsetY - this.height / 2) * shift;
-      this.scale = scale;
+      this.zoom(Math.exp(-event.deltaY / 500), event.offsetX, event.offsetY);
       onMove();
     });
   }

@@ -37,6 +37,30 @@ export function duration(ms) {
   return ms < 100_000 ? `${(ms / 1000).toFixed(1)} s` : clock(ms);
 }
 
+/** @param {number} ms */
+export function span(ms) {
+  const seconds = Math.floor(Math.max(ms, 0) / 1000);
+  if (seconds < 120) return `${seconds} s`;
+  if (seconds < 7200) return `${Math.floor(seconds / 60)} min`;
+  return seconds < 172_800
+    ? `${Math.floor(seconds / 3600)} h`
+    : `${Math.floor(seconds / 86_400)} days`;
+}
+
+/**
+ * @param {Position} position
+ * @param {number} [interior]
+ */
+export function place(position, interior = 0) {
+  const numbers = position.map((number) => Math.round(number * 10) / 10).join(", ");
+  return interior > 0 ? `${numbers} in interior ${interior}` : numbers;
+}
+
+/** @param {number} number */
+export function grouped(number) {
+  return number.toLocaleString("en");
+}
+
 /** @param {number} number */
 export function compact(number) {
   return COMPACT.format(number);
@@ -47,7 +71,7 @@ export function compact(number) {
  * @param {string} noun
  */
 export function count(number, noun) {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+  return `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 /** @param {number} number */

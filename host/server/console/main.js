@@ -1,40 +1,29 @@
 // Polls the server and keeps the page in step with it.
 
+import { addressOf, here, setUsualWorld } from "./address.js";
 import { byId, setChoices, setText } from "./dom.js";
-import { clock } from "./format.js";
+import { addToFeed, clearFeed } from "./feed.js";
+import { span } from "./format.js";
+import { explain, look, request, Unauthorized } from "./link.js";
 import { clearLog, updateLog } from "./log.js";
 import { clearMap, updateMap } from "./map.js";
-import { addToFeed, showMods, showWaiting } from "./panels.js";
+import { leavePage, showPage } from "./pages.js";
+import { showCounts, showMods, showWaiting, waitingFrom } from "./panels.js";
 import { showScreen } from "./screen.js";
 
 const POLL_MS = 250;
+/** A poll that takes longer than this is reported, though it goes on. */
+const PATIENCE_MS = 3000;
 
 const worldMenu = /** @type {HTMLSelectElement} */ (byId("worlds"));
 const tokenField = /** @type {HTMLInputElement} */ (byId("token"));
+const searchField = /** @type {HTMLInputElement} */ (byId("search"));
 const speedButtons = byId("speeds").querySelectorAll("button");
 
 /** The world on the page, and the latest event of it that has been shown. */
-let shown = { name: "", id: "", seq: 0, at: 0 };
-
-class Unauthorized extends Error {}
-
-/**
- * @param {string} path
- * @param {RequestInit} [options]
- */
-async function ask(path, options) {
-  const token = sessionStorage.getItem("token");
-  /** @type {Record<string, string>} */
-  const headers = token ? { authorization: `Bearer ${token.replace(/[^!-~]/g, "?")}` } : {};
-  const response = await fetch(`console/${path}`, {
-    ...options,
-    headers,
-    signal: AbortSignal.timeout(30_000),
-  });
-  if (response.ok) return response;
-  const { message } = await response.json();
-  throw response.status === 401 ? new Unauthorized(message) : new Error(message);
-}
+let shown = { name: "", opened: 0, seq: 0 };
+/** @type {number | null} */
+let answeredAt = null;
 
 /**
  * @param {string} text
@@ -55,10 +44,11 @@ function showProblem(title, text) {
   setText("problem-text", text ?? "");
 }
 
-/** @param {boolean} isNeeded */
-function showSignIn(isNeeded) {
-  byId("sign-in").hidden = !isNeeded;
-  byId("panels").hidden = isNeeded;
+/** @param {"sign-in" | "panels" | "page" | null} part */
+function showOnly(part) {
+  for (const id of ["sign-in", "panels", "page"]) byId(id).hidden = id !== part;
+  byId("counts").hidden = byId("find").hidden = part !== "panels" && part !== "page";
+  if (part !== "page") leavePage();
 }
 
 /** The page draws x and z as the ground, which zones already are. @param {View} view */
@@ -70,93 +60,118 @@ function turnYUp({ terrain, players, graves, deaths }) {
 }
 
 /** @param {View} view */
-function showView(view) {
+function showPanels(view) {
   turnYUp(view);
-  shown.seq = Math.max(shown.seq, view.deaths.at(-1)?.seq ?? 0, view.lines.at(-1)?.seq ?? 0);
-  shown.at = view.at;
-  const online = view.players.filter((player) => player.online);
-  const alive = online.filter(({ state }) => state === "alive" || state === "respawning").length;
-  const dead = online.filter(({ state }) => state === "dead").length;
-  const counts = { alive, dead, graves: view.graves.length, deaths: view.death_count };
-  for (const [id, number] of Object.entries(counts)) setText(id, number.toLocaleString("en"));
-  setText("time", clock(view.at));
-  const unsaved = view.graves.filter((grave) => grave.pending).length;
-  byId("pending").hidden = view.terrain.inventories !== "game";
-  setText("pending-count", unsaved.toLocaleString("en"));
-  byId("cut").hidden = !view.is_cut;
+  shown.seq = view.seq;
+  showCounts(view);
   updateMap(view);
   showScreen(view);
   addToFeed(view.deaths);
   showWaiting(view);
-  showMods(view.mods);
+  showMods(view);
   updateLog(view);
 }
 
-/**
- * @param {string} name
- * @returns {Promise<View>}
- */
+/** @param {string} name */
 async function fetchView(name) {
-  /** @type {View} */
-  const view = await (await ask(`worlds/${name}?since=${shown.seq}`)).json();
-  if (name === shown.name && view.id === shown.id && view.at >= shown.at) return view;
+  if (name === shown.name) {
+    const view = await look(name, "", { since: shown.seq, waiting: waitingFrom });
+    if (view.opened === shown.opened) return view;
+  }
   // Another world, or one that was opened afresh: what the page holds is not its past.
-  shown = { name, id: view.id, seq: 0, at: 0 };
-  byId("feed").replaceChildren();
+  const view = await look(name, "", {});
+  shown = { name, opened: view.opened, seq: 0 };
+  clearFeed();
   clearLog();
   clearMap();
-  return (await ask(`worlds/${name}`)).json();
+  return view;
 }
 
-async function refresh() {
-  /** @type {Status} */
-  const { worlds, dev } = await (await ask("status")).json();
-  showSignIn(false);
+/** @param {Status} status */
+function showControls({ worlds, dev, rights, has_tokens }) {
   setChoices(worldMenu, worlds);
-  const linked = location.hash.slice(1);
-  if (worlds.includes(linked) && linked !== shown.name) worldMenu.value = linked;
-  byId("speeds").hidden = !dev;
+  if (worldMenu.value !== here().world) worldMenu.value = here().world;
+  byId("rights").hidden = !has_tokens;
+  setText("rights", rights);
+  byId("speeds").hidden = !dev || rights !== "game";
   for (const button of speedButtons)
     button.ariaPressed = String(Number(button.value) === dev?.speed);
+}
 
-  // In `bardo dev`, a save that fails may leave no world.
-  const looking = worlds.length > 0 ? fetchView(worldMenu.value) : Promise.resolve(null);
-  const view = await (dev ? looking.catch(() => null) : looking);
-  if (view) showView(view);
-  if (view?.is_failing) {
-    showProblem(
-      "The database cannot be written",
-      "Changes are refused until it can. The log has the error.",
-    );
-  } else if (dev?.failed_check && !dev.error) {
-    showProblem("The checks stopped holding; the next save starts a new match", dev.failed_check);
-  } else {
-    showProblem(
-      view
-        ? "The last save did not load, so the version before it still runs"
-        : "The gamemode did not load",
-      dev?.error,
-    );
+/**
+ * @param {Status} status
+ * @param {View | null} view
+ */
+function showHealth({ worlds, dev }, view) {
+  const { world } = here();
+  if (worlds.length > 0 && !worlds.includes(world)) {
+    showProblem(`There is no world named “${world}”`, `This server has: ${worlds.join(", ")}`);
+    return showLink("no such world", "bad");
   }
+  if (view?.trouble) {
+    showProblem("The world cannot take changes", view.trouble);
+    return showLink("failing", "bad");
+  }
+  const stays = "The last save did not load, so the version before it still runs";
+  if (dev?.failed_check && !dev.error)
+    showProblem("The checks stopped holding; the next save starts a new match", dev.failed_check);
+  else showProblem(view ? stays : "The gamemode did not load", dev?.error);
   if (dev?.is_building) showLink("building", "warn");
   else if (dev?.error) showLink("failed", "bad");
   else showLink(dev && dev.version > 1 ? `live · version ${dev.version}` : "live", "good");
 }
 
+async function refresh() {
+  /** @type {Status} */
+  const status = await (await request("console/status")).json();
+  const { worlds, dev, rights } = status;
+  setUsualWorld(worlds[0] ?? "");
+  showControls(status);
+  const { world } = here();
+  // In `bardo dev`, a save that fails may leave no world.
+  const looking = worlds.includes(world) ? fetchView(world) : Promise.resolve(null);
+  const view = await (dev ? looking.catch(() => null) : looking);
+  // Meanwhile the user may have asked for the sign-in, or for another world.
+  if (!byId("sign-in").hidden || here().world !== world) return;
+  showOnly(view && (here().page ? "page" : "panels"));
+  if (view) showPanels(view);
+  if (view && here().page) showPage(here(), view, rights !== "viewer");
+  showHealth(status, view);
+  answeredAt = Date.now();
+  document.body.classList.remove("is-old");
+}
+
+/** @param {string} why */
+function showSilence(why) {
+  const age = answeredAt && `What you see is from ${span(Date.now() - answeredAt)} ago.`;
+  document.body.classList.add("is-old");
+  showLink("no answer", "bad");
+  showProblem("The server does not answer", `${why}\n${age ?? ""}`.trim());
+}
+
 /** @param {unknown} error */
 function showFailure(error) {
-  if (error instanceof Unauthorized) {
-    showSignIn(true);
-    showLink("locked", "warn");
-    if (sessionStorage.getItem("token")) setText("refusal", "That token is not this server's.");
-    sessionStorage.removeItem("token");
-  } else {
-    showLink("reconnecting", "bad");
-    showProblem(
-      "The server does not answer",
-      error instanceof Error ? error.message : String(error),
-    );
-  }
+  if (!(error instanceof Unauthorized)) return showSilence(explain(error));
+  signOut(sessionStorage.getItem("token") ? "That token is not this server's." : "");
+}
+
+/** @param {string} why */
+function signOut(why) {
+  sessionStorage.removeItem("token");
+  showOnly("sign-in");
+  showLink("locked", "warn");
+  showProblem("", null);
+  setText("refusal", why);
+  byId("rights").hidden = true;
+}
+
+async function poll() {
+  const askedAt = performance.now();
+  const watch = setInterval(() => {
+    if (performance.now() - askedAt > PATIENCE_MS) showSilence("It may be stuck or overloaded.");
+  }, 500);
+  await refresh().catch(showFailure);
+  clearInterval(watch);
 }
 
 byId("sign-in").addEventListener("submit", (event) => {
@@ -165,16 +180,19 @@ byId("sign-in").addEventListener("submit", (event) => {
   tokenField.value = "";
   byId("sign-in").hidden = true;
 });
+byId("rights").addEventListener("click", () => signOut(""));
+byId("find").addEventListener("submit", (event) => {
+  event.preventDefault();
+  leavePage();
+  location.hash = addressOf("players", searchField.value.trim());
+});
 worldMenu.addEventListener("change", () => {
   location.hash = worldMenu.value;
 });
-for (const button of speedButtons) {
-  button.addEventListener("click", () =>
-    ask("speed", { method: "POST", body: button.value }).catch(showFailure),
-  );
-}
+for (const button of speedButtons)
+  button.addEventListener("click", () => request("console/speed", button.value).catch(showFailure));
 
 for (;;) {
-  if (!document.hidden && byId("sign-in").hidden) await refresh().catch(showFailure);
+  if (!document.hidden && byId("sign-in").hidden) await poll();
   await new Promise((resolve) => setTimeout(resolve, POLL_MS));
 }

@@ -1,5 +1,6 @@
 // The live map, seen from above.
 
+import { addressOf } from "./address.js";
 import { Camera } from "./camera.js";
 import { byId, isPressed } from "./dom.js";
 import { teamColour } from "./format.js";
@@ -7,6 +8,7 @@ import { drawHeat } from "./heat.js";
 
 const MAX_DEATHS = 1000;
 const MAX_NAMES = 80;
+const REACH_PIXELS = 18;
 const FLASH_MS = 1800;
 const FRAME_MS = 30;
 const ZONE_COLOURS = { none: "#62b3ff", safe: "#5ee0b5", wilderness: "#ff6b7a" };
@@ -168,8 +170,9 @@ function drawPlayers(players, share) {
     at: [x, y],
   } of isPressed(namesButton) ? placed : []) {
     if (taken.length === MAX_NAMES) break;
-    const name =
-      [...player.name].slice(0, 20).join("") + (player.interior ? ` [${player.interior}]` : "");
+    const letters = [...player.name];
+    const short = letters.length > 20 ? `${letters.slice(0, 19).join("")}…` : player.name;
+    const name = short + (player.interior ? ` [${player.interior}]` : "");
     const { width } = pen.measureText(name);
     const overlaps = taken.some(
       ([left, top, other]) =>
@@ -236,7 +239,33 @@ for (const button of byId("layers").children) {
     button.ariaPressed = String(!isPressed(button));
   });
 }
-camera.attach(canvas, () => {
+
+/**
+ * Opens the page of the nearest player or grave's owner.
+ * @param {number} x
+ * @param {number} y
+ */
+function openNearest(x, y) {
+  const players = (view?.players ?? []).filter(({ state }) => state !== "waiting");
+  const owned = (view?.graves ?? []).filter(({ owner }) => owner !== "");
+  const [nearest] = [...players, ...owned.map(({ owner, position }) => ({ key: owner, position }))]
+    .map(({ key, position }) => {
+      const [left, top] = camera.toScreen(position);
+      return { key, away: Math.hypot(left - x, top - y) };
+    })
+    .sort((a, b) => a.away - b.away);
+  if (nearest?.away <= REACH_PIXELS) location.hash = addressOf("player", nearest.key);
+}
+
+function stopFollowing() {
   followButton.ariaPressed = "false";
-});
+}
+
+camera.attach(canvas, stopFollowing, openNearest);
+for (const button of byId("zoom").querySelectorAll("button")) {
+  button.addEventListener("click", () => {
+    camera.zoom(Number(button.value));
+    stopFollowing();
+  });
+}
 requestAnimationFrame(frame);

@@ -1,100 +1,65 @@
-// The lists beside the map: the kill feed, who waits, and the mods.
+// The panels beside the map: the counts, who waits, and the mods.
 
-import { byId, make, prepend } from "./dom.js";
-import { bytes, clock, compact, count, duration, teamColour } from "./format.js";
+import { addressOf } from "./address.js";
+import { button, byId, keyed, link, make, setText, show } from "./dom.js";
+import { bytes, clock, compact, count, grouped } from "./format.js";
+import { bar, modName, nameOf, whyWaiting } from "./parts.js";
 
-const MAX_ROWS = 100;
+/** The place in the queue of a player on the page that is wanted. */
+export let waitingFrom = 0;
 
-/** @param {Party} party */
-function nameOf({ key, name, team }) {
-  const element = make("bdi", "", name);
-  element.style.color = teamColour(team);
-  element.title = key;
-  return element;
-}
+/** @param {View} view */
+export function showCounts({ at, census, death_count, terrain, players, graves }) {
+  const { alive, dead, offline } = census;
+  const counts = { alive, dead, offline, graves: census.graves, deaths: death_count };
+  for (const [id, number] of Object.entries(counts)) setText(id, grouped(number));
+  setText("time", clock(at));
+  byId("pending").hidden = terrain.inventories !== "game";
+  setText("pending-count", grouped(census.pending_graves));
 
-/**
- * @param {number} share
- * @param {string} tone
- */
-function bar(share, tone) {
-  const filled = make("span", tone);
-  filled.style.width = `${Math.min(1, share) * 100}%`;
-  return make("div", "bar", filled);
-}
-
-/** @param {Death[]} deaths */
-export function addToFeed(deaths) {
-  const rows = deaths
-    .slice(-MAX_ROWS)
-    .map(({ at, victim, killer, killed_by, weapon, body_part }) => {
-      const how = [weapon, body_part].filter((word) => word && word !== "unknown").join(" · ");
-      const cause = killer ? nameOf(killer) : make("bdi", "arrow", killed_by);
-      const arrow = make("span", "arrow", "→");
-      return make(
-        "li",
-        "",
-        make("time", "", clock(at)),
-        cause,
-        arrow,
-        nameOf(victim),
-        make("small", "", how),
-      );
-    });
-  prepend("feed", rows, MAX_ROWS);
-}
-
-/**
- * @param {Player} player
- * @param {View} view
- * @returns {[state: string, why: string, tone: string]}
- */
-function whyWaiting(player, view) {
-  const left = (player.ready_at ?? 0) - view.at;
-  const soFar = player.died_at === null ? "" : `, for ${duration(view.at - player.died_at)} so far`;
-  if (!player.online) return ["offline", "is granted nothing until they are back", ""];
-  if (player.state === "respawning")
-    return ["granted", "the game has not confirmed it yet", "good"];
-  if (player.blocked === "duel") return ["duel", "the game has not ended the duel", "held"];
-  if (player.blocked === "hold")
-    return ["held", `held by ${player.held_by.join(", ")}${soFar}`, "held"];
-  if (left > 0) {
-    const delay = duration((player.ready_at ?? 0) - (player.died_at ?? 0));
-    const why = player.decided_by
-      ? `${player.decided_by} set a delay of ${delay}`
-      : "the default delay";
-    return [duration(left), why, "warn"];
-  }
-  const asks = view.terrain.trigger === "request";
-  return [
-    "ready",
-    asks ? "the game has not asked for the respawn" : "is about to be granted",
-    "good",
+  /** @type {["players" | "graves", number, number][]} */
+  const drawn = [
+    ["players", players.length, census.online],
+    ["graves", graves.length, census.graves],
   ];
+  const cuts = drawn.filter(([, some, all]) => some < all);
+  const words = cuts.flatMap(([page, some, all]) => [
+    ` ${grouped(some)} of `,
+    link(addressOf(page), `${grouped(all)} ${page}`),
+  ]);
+  byId("cut").hidden = cuts.length === 0;
+  show(byId("cut"), ["drawn:", ...words]);
 }
 
 /** @param {View} view */
 export function showWaiting(view) {
-  const waiting = view.players.filter((player) => player.state !== "alive");
-  waiting.sort(
-    (a, b) => Number(b.online) - Number(a.online) || (a.ready_at ?? 0) - (b.ready_at ?? 0),
-  );
-  const rows = waiting.slice(0, MAX_ROWS).map((player) => {
+  const { from, total, players } = view.waiting;
+  const rows = players.map((player) => {
     const [state, why, tone] = whyWaiting(player, view);
     const name = nameOf(player);
     if (player.key !== player.name) name.append(make("small", "", player.key));
     const diedAt = player.died_at ?? view.at;
     const share = tone === "warn" ? (view.at - diedAt) / ((player.ready_at ?? 0) - diedAt) : 1;
-    return make(
-      "li",
-      "",
-      name,
-      make("span", `tag ${tone}`, state),
-      make("p", "why", why),
-      bar(share, tone || "arrow"),
-    );
+    const tag = make("span", `tag ${tone}`, state);
+    const row = make("li", "", name, tag, make("p", "why", why), bar(share, tone || "arrow"));
+    return keyed(player.key, row);
   });
-  byId("waiting").replaceChildren(...rows);
+  show(byId("waiting"), rows);
+
+  const end = from + players.length;
+  const turn = (/** @type {string} */ label, /** @type {number} */ to) =>
+    keyed(
+      label,
+      button(label, () => {
+        waitingFrom = to;
+        byId("waiting").scrollTop = 0;
+      }),
+    );
+  const turns = [];
+  if (from > 0) turns.push(turn("Previous", from - 1));
+  if (end < total) turns.push(turn("Next", end));
+  const which = `${grouped(from + 1)}–${grouped(end)} of ${grouped(total)}`;
+  show(byId("waiting-more"), turns.length > 0 ? [which, ...turns] : []);
 }
 
 /**
@@ -110,21 +75,30 @@ function use(label, used, limit, shown) {
   return make("div", "use", make("small", "", label), amounts, bar(share, tone));
 }
 
-/** @param {Mod[]} mods */
-export function showMods(mods) {
-  const rows = mods.map(({ name, state, calls, faults, fuel, memory, storage, timers }) => {
-    const tag = make("span", `tag ${state === "running" ? "good" : "bad"}`, state);
-    const faulted = make("span", faults > 0 ? "bad" : "", count(faults, "fault"));
-    const record = make("small", "", `${count(calls, "call")} · `, faulted);
-    return make(
-      "li",
-      "",
-      make("div", "title", make("bdi", "", name), tag, record),
-      use("Peak fuel", fuel.peak, fuel.limit, compact),
-      use("Memory", memory.used, memory.limit, bytes),
-      use("Storage", storage.used, storage.limit, bytes),
-      use("Timers", timers.used, timers.limit, compact),
-    );
-  });
-  byId("mods").replaceChildren(...rows);
+/**
+ * A mod's state, and its use against its limits.
+ * @param {Mod} mod
+ * @param {View} view
+ */
+export function modRow({ name, state, calls, faults, fuel, memory, storage, timers }, view) {
+  const tag = make("span", `tag ${state === "running" ? "good" : "bad"}`, state);
+  const own = view.versions[name]?.faults ?? 0;
+  const faulted = make("span", own > 0 ? "bad" : "", count(own, "fault"));
+  const earlier = faults > own ? `, ${grouped(faults - own)} in earlier versions` : "";
+  const record = make("small", "", `${count(calls, "call")} · `, faulted, earlier);
+  return make(
+    "li",
+    "uses",
+    make("div", "title", modName(name), tag, record),
+    use("Peak fuel", fuel.peak, fuel.limit, compact),
+    use("Memory", memory.used, memory.limit, bytes),
+    use("Storage", storage.used, storage.limit, bytes),
+    use("Timers", timers.used, timers.limit, compact),
+  );
+}
+
+/** @param {View} view */
+export function showMods(view) {
+  const rows = view.mods.map((mod) => keyed(mod.name, modRow(mod, view)));
+  show(byId("mods"), rows);
 }

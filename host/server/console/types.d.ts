@@ -1,6 +1,30 @@
-// What the server's console module sends. Times are world time in milliseconds.
+// What the page is sent. Times are world time in milliseconds.
 
-type Position = [x: number, y: number, z: number];
+// The protocol's types, which `.ci/browser lint` generates from `bardo schema`.
+
+type Command = import("./generated/command").Command;
+type Refusal = import("./generated/reply").Refusal;
+type Position = import("./generated/reply").Position;
+type Grave = import("./generated/reply").GraveInfo;
+type Mod = import("./generated/reply").ModInfo;
+type DeathRecord = import("./generated/reply").DeathRecord;
+type Fate = import("./generated/reply").Fate;
+type Line = Extract<
+  import("./generated/event").Event,
+  { event: "log" | "emitted" | "audit" | "mod-fault" | "mod-disabled" }
+>;
+
+interface Answers {
+  player: import("./generated/reply").PlayerAnswer;
+  history: import("./generated/reply").HistoryAnswer;
+  graves: import("./generated/reply").GravesAnswer;
+  grave: import("./generated/reply").GraveAnswer;
+  storage: import("./generated/reply").StorageAnswer;
+  "return-grave": import("./generated/reply").ReturnedAnswer;
+  "move-grave": import("./generated/reply").MovedAnswer;
+}
+
+// The console's own routes, which are no part of the protocol.
 
 interface Party {
   key: string;
@@ -11,55 +35,26 @@ interface Party {
 
 interface Player extends Party {
   online: boolean;
-  state: "waiting" | "alive" | "dead" | "respawning";
+  state: Answers["player"]["state"];
   life: number;
   interior: number;
   died_at: number | null;
   ready_at: number | null;
   decided_by: string | null;
-  blocked: "hold" | "duel" | null;
+  blocked: Answers["player"]["blocked"];
   held_by: string[];
 }
 
 interface Death {
+  /** 0 for one from before the world was opened. */
   seq: number;
+  life: number;
   at: number;
   victim: Party;
   killer: Party | null;
   killed_by: string;
   weapon: string;
   body_part: string;
-}
-
-interface Line {
-  event: "log" | "emitted" | "audit" | "mod-fault" | "mod-disabled";
-  seq: number;
-  at: number;
-  message?: string;
-  data?: unknown;
-  mod?: string | null;
-  level?: string;
-  name?: string;
-  reason?: string;
-  handler?: string;
-  backtrace?: string;
-}
-
-interface Usage {
-  used: number;
-  peak: number;
-  limit: number;
-}
-
-interface Mod {
-  name: string;
-  state: "running" | "disabled";
-  calls: number;
-  faults: number;
-  fuel: Usage;
-  memory: Usage;
-  storage: Usage;
-  timers: Usage;
 }
 
 interface Zone {
@@ -78,11 +73,16 @@ interface PlayersScreen {
 }
 
 interface View {
-  id: string;
+  opened: number;
+  seq: number;
   at: number;
-  is_failing: boolean;
-  is_cut: boolean;
+  trouble: string | null;
   death_count: number;
+  census: Record<"online" | "offline" | "alive" | "dead" | "graves" | "pending_graves", number>;
+  waiting: { from: number; total: number; players: Player[] };
+  line_count: number;
+  recalled_seq: number;
+  versions: Record<string, { after_seq: number; faults: number }>;
   terrain: {
     trigger: "request" | "timer";
     up: "y" | "z";
@@ -91,7 +91,7 @@ interface View {
     spawns: { position: Position; team: string | null }[];
   };
   players: Player[];
-  graves: { kind: "grave" | "pile"; position: Position; pending?: boolean }[];
+  graves: Grave[];
   mods: Mod[];
   screen: PlayersScreen;
   deaths: Death[];
@@ -100,6 +100,8 @@ interface View {
 
 interface Status {
   worlds: string[];
+  rights: "game" | "admin" | "viewer";
+  has_tokens: boolean;
   dev: {
     speed: number;
     is_building: boolean;
@@ -108,3 +110,21 @@ interface Status {
     version: number;
   } | null;
 }
+
+interface Routes {
+  "": View;
+  "/players": { players: Player[]; next: number | null };
+  "/player": Player | null;
+  "/settings": unknown;
+}
+
+// The pages.
+
+interface Address {
+  world: string;
+  page: string;
+  name: string;
+  place: URLSearchParams;
+}
+
+type Page = (address: Address, view: View, isAdmin: boolean) => Promise<HTMLElement[]>;

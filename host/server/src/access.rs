@@ -10,8 +10,9 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use axum::http::{HeaderMap, StatusCode, header, uri::Authority};
-use bardo::{Audience, BadCommand, Code, Event, Op, Refusal};
+use bardo::{Audience, BadCommand, Code, Command, Event, Op, Refusal};
 use bardo_runner::line::Line;
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
@@ -20,34 +21,85 @@ use crate::{problem::Problem, settings::Settings};
 const MIN_TOKEN_BYTES: usize = 16;
 const MAX_TOKEN_BYTES: usize = 1024;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Rights {
     /// Everything.
     Game,
+    /// Reading everything, and the mends.
+    Admin,
     /// No change, and nothing that is one player's own: what they carry, or a grave's contents.
     Viewer,
 }
 
 impl Rights {
     pub fn may_see(self, event: &Event) -> bool {
-        self == Self::Game || matches!(event.audience, Audience::All | Audience::Operator)
+        self != Self::Viewer || matches!(event.audience, Audience::All | Audience::Operator)
     }
 
     /// The line, or its refusal.
     pub fn admit(self, line: Line) -> Line {
-        let command = line?;
-        let is_public = match &command.op {
-            Op::Hello(hello) => hello.can.is_none(),
-            op => matches!(op, Op::Graves(_) | Op::Ledger(_) | Op::Mods(_)),
+        let mut command = line?;
+        // `at` moves time, and `can` speaks for the game.
+        let acts_as_game =
+            command.at.is_some() || matches!(&command.op, Op::Hello(hello) if hello.can.is_some());
+        let (is_allowed, message) = match self {
+            Self::Game => return Ok(command),
+            Self::Admin => (
+                command.op.is_query() || sign_mend(&mut command),
+                "the admin's token allows only the commands that read, `return-grave` and \
+                 `move-grave`, with no `at` or `can`; use the game's token",
+            ),
+            // A `key` could fetch the reply that the game got.
+            Self::Viewer => (
+                matches!(command.op, Op::Hello(_) | Op::Graves(_) | Op::Ledger(_) | Op::Mods(_))
+                    && command.key.is_none(),
+                "the viewer's token allows only `hello`, `graves`, `ledger` and `mods`, \
+                 with no `at`, `key` or `can`; use the game's token, or the admin's",
+            ),
         };
-        // `at` moves time, and a `key` could fetch the reply that the game got.
-        if self == Self::Game || (is_public && command.at.is_none() && command.key.is_none()) {
+        if is_allowed && !acts_as_game {
             return Ok(command);
         }
-        let message = "the viewer's token allows only `hello`, `graves`, `ledger` and `mods`, \
-                       with no `at`, `key` or `can`; use the game's token";
         Err(BadCommand::new(command.id, Refusal::new(Code::Denied, message)))
     }
+}
+
+/// Marks a mend as an admin's, so that it neither passes for the game's nor takes one of the game's
+/// retry keys. Returns whether the command is a mend.
+fn sign_mend(command: &mut Command) -> bool {
+    let by = match &mut command.op {
+        Op::ReturnGrave(mend) => &mut mend.by,
+        Op::MoveGrave(mend) => &mut mend.by,
+        _ => return false,
+    };
+    let name = by.as_deref().map(str::trim).filter(|name| !name.is_empty());
+    *by = Some(name.map_or_else(|| "an admin".into(), |name| format!("{name} (admin)").into()));
+    command.key = command.key.take().map(|key| format!("admin:{key}").into());
+    true
+}
+
+/// The token in `file`, or else in the environment's `variable`.
+pub fn read_token(file: Option<&Path>, variable: &str) -> Result<Option<String>> {
+    let (source, bytes) = match (file, env::var_os(variable)) {
+        (Some(path), _) => {
+            let (mut bytes, most) = (Vec::new(), 2 * MAX_TOKEN_BYTES as u64);
+            (File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)))
+                .with_context(|| format!("cannot read the token in {}", path.display()))?;
+            (path.display().to_string(), bytes)
+        }
+        (None, Some(value)) => (variable.to_owned(), value.into_encoded_bytes()),
+        (None, None) => return Ok(None),
+    };
+    let text = String::from_utf8_lossy(&bytes);
+    let text = text.trim_start_matches('\u{feff}').trim();
+    ensure!(
+        (MIN_TOKEN_BYTES..=MAX_TOKEN_BYTES).contains(&text.len())
+            && text.bytes().all(|byte| byte.is_ascii_graphic()),
+        "{source}: a token is {MIN_TOKEN_BYTES} to {MAX_TOKEN_BYTES} ASCII characters with no \
+         space; make one with `openssl rand -hex 32`"
+    );
+    Ok(Some(text.into()))
 }
 
 /// A digest, so that comparing takes the same time whatever the length.
@@ -60,36 +112,20 @@ impl Token {
     }
 
     fn read(file: Option<&Path>, variable: &str) -> Result<Option<Self>> {
-        let (source, bytes) = match (file, env::var_os(variable)) {
-            (Some(path), _) => {
-                let (mut bytes, most) = (Vec::new(), 2 * MAX_TOKEN_BYTES as u64);
-                (File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)))
-                    .with_context(|| format!("cannot read the token in {}", path.display()))?;
-                (path.display().to_string(), bytes)
-            }
-            (None, Some(value)) => (variable.to_owned(), value.into_encoded_bytes()),
-            (None, None) => return Ok(None),
-        };
-        let text = String::from_utf8_lossy(&bytes);
-        let text = text.trim_start_matches('\u{feff}').trim();
-        ensure!(
-            (MIN_TOKEN_BYTES..=MAX_TOKEN_BYTES).contains(&text.len())
-                && text.bytes().all(|byte| byte.is_ascii_graphic()),
-            "{source}: a token is {MIN_TOKEN_BYTES} to {MAX_TOKEN_BYTES} ASCII characters with no \
-             space; make one with `openssl rand -hex 32`"
-        );
-        Ok(Some(Self::new(text)))
+        Ok(read_token(file, variable)?.as_deref().map(Self::new))
     }
 }
 
 pub struct Tokens {
     game: Option<Token>,
+    admin: Option<Token>,
     viewer: Option<Token>,
 }
 
 impl Tokens {
     pub fn read(options: &Settings, address: SocketAddr) -> Result<Self> {
         let game = Token::read(options.token_file.as_deref(), "BARDO_TOKEN")?;
+        let admin = Token::read(options.admin_token_file.as_deref(), "BARDO_ADMIN_TOKEN")?;
         let viewer = Token::read(options.viewer_token_file.as_deref(), "BARDO_VIEWER_TOKEN")?;
         let mend = "pass `--token-file FILE` or set BARDO_TOKEN";
         if game.is_none() {
@@ -98,10 +134,15 @@ impl Tokens {
                 "{address} is not loopback, so it needs a token; {mend}"
             );
             ensure!(viewer.is_none(), "a viewer's token needs a game's token beside it; {mend}");
+            ensure!(admin.is_none(), "an admin's token needs a game's token beside it; {mend}");
         } else {
             ensure!(game != viewer, "the viewer's token is the game's; make another for viewers");
+            ensure!(
+                admin.is_none() || (admin != game && admin != viewer),
+                "the admin's token is the game's or the viewer's; make another for admins"
+            );
         }
-        Ok(Self { game, viewer })
+        Ok(Self { game, admin, viewer })
     }
 
     pub fn are_set(&self) -> bool {
@@ -120,9 +161,10 @@ impl Tokens {
             .map(|(_, token)| Token::new(token.trim()))
             .ok_or_else(|| unauthorized("no token; send `Authorization: Bearer TOKEN`"))?;
         let is = |token: &Option<Token>| token.as_ref().is_some_and(|t| t.0.ct_eq(&given.0).into());
-        match (is(&self.game), is(&self.viewer)) {
-            (true, _) => Ok(Rights::Game),
-            (_, true) => Ok(Rights::Viewer),
+        match (is(&self.game), is(&self.admin), is(&self.viewer)) {
+            (true, _, _) => Ok(Rights::Game),
+            (_, true, _) => Ok(Rights::Admin),
+            (_, _, true) => Ok(Rights::Viewer),
             _ => Err(unauthorized("wrong token; send one that this server was started with")),
         }
     }

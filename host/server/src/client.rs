@@ -136,10 +136,10 @@ impl Client {
     }
 
     /// Waits for room in the window. A `hello` that repeats events takes all of it, so that a link
-    /// has one repeat at a time; so does a viewer, which leaves the world to the game.
+    /// has one repeat at a time; so do staff, which leaves the world to the game.
     pub async fn ticket(self: &Arc<Self>, line: &Line) -> Option<Ticket> {
         let repeats = matches!(line, Ok(Command { op: Op::Hello(h), .. }) if h.since.is_some());
-        let places = if repeats || self.rights == Rights::Viewer { WINDOW } else { 1 };
+        let places = if repeats || self.rights != Rights::Game { WINDOW } else { 1 };
         let place = self.window.clone().acquire_many_owned(places).await.ok()?;
         Some(Ticket { client: self.clone(), place })
     }

@@ -6,7 +6,7 @@ use std::{
     time::Instant,
 };
 
-use bardo::{Answer, Event, Op, Reply, Step, World, command};
+use bardo::{Answer, Event, Op, Reply, Step, Text, World, command};
 use bardo_runner::{line::Line, players::Players};
 
 use crate::{
@@ -22,8 +22,8 @@ use crate::{
 struct Unanswered {
     asker: Asker,
     ran_at: Instant,
-    /// For a `load`, `unload` or `reload`, the words to log it under.
-    swap: Option<String>,
+    /// For a `load`, `unload` or `reload`, its op and its mod.
+    swap: Option<(&'static str, Text)>,
     /// For a `hello`, the `seq` after which to repeat events.
     since: Option<u64>,
 }
@@ -33,7 +33,7 @@ pub struct Delivery {
     pub bots: Option<Box<dyn Players>>,
     /// Replies leave a world in the order of their commands.
     unanswered: VecDeque<Unanswered>,
-    next_swap: Option<String>,
+    next_swap: Option<(&'static str, Text)>,
     followers: Vec<Weak<Client>>,
     /// The latest event that has gone out.
     last_seq: u64,
@@ -44,8 +44,10 @@ pub struct Delivery {
 impl Delivery {
     /// Takes the world's first step, that of its mods' start.
     pub fn new(world: &mut World, bots: Option<Box<dyn Players>>, shared: Arc<Shared>) -> Self {
+        world.flush();
+        let opening: Vec<_> = std::iter::from_fn(|| world.poll()).collect();
         let mut delivery = Self {
-            board: Board::new(world),
+            board: Board::new(world, &opening),
             bots,
             unanswered: VecDeque::new(),
             next_swap: None,
@@ -54,10 +56,7 @@ impl Delivery {
             log: Log::default(),
             shared,
         };
-        world.flush();
-        while let Some(step) = world.poll() {
-            delivery.hand_out(step, Some(world));
-        }
+        opening.into_iter().for_each(|step| delivery.hand_out(step, Some(world)));
         if let Ok(Answer::Hello { seq, .. }) = world.peek(command::Hello::new()) {
             delivery.last_seq = seq;
         }
@@ -67,10 +66,10 @@ impl Delivery {
     /// Notes that the line which is submitted next changes the mods.
     pub fn expect_swap(&mut self, line: &Line) {
         self.next_swap = Some(match line.as_ref().map(|command| &command.op) {
-            Ok(Op::Load(load)) => format!("load {}", load.r#mod),
-            Ok(Op::Unload(unload)) => format!("unload {}", unload.r#mod),
-            Ok(Op::Reload(reload)) => format!("reload {}", reload.r#mod),
-            _ => "compile".into(),
+            Ok(Op::Load(load)) => ("load", load.r#mod.clone()),
+            Ok(Op::Unload(unload)) => ("unload", unload.r#mod.clone()),
+            Ok(Op::Reload(reload)) => ("reload", reload.r#mod.clone()),
+            _ => ("compile", Text::default()),
         });
     }
 
@@ -87,6 +86,11 @@ impl Delivery {
         self.last_seq = step.events.last().map_or(self.last_seq, |event| event.seq);
         let asked = step.reply.as_ref().and_then(|_| self.unanswered.pop_front());
         lock(&self.shared.stats).count(&step, asked.as_ref().map(|asked| asked.ran_at.elapsed()));
+        if let Some(Unanswered { swap: Some((_, name)), .. }) = &asked
+            && step.reply.as_ref().is_some_and(|reply| reply.result.is_ok())
+        {
+            self.board.note_swap(name.clone());
+        }
         for event in &step.events {
             self.log.event(event);
             world.inspect(|world| self.board.note(event, world));
@@ -99,7 +103,7 @@ impl Delivery {
         let Some((Unanswered { asker, swap, since, .. }, mut reply)) = asked.zip(reply) else {
             return self.broadcast(&step.events, None);
         };
-        swap.inspect(|swap| self.log.swap(swap, &reply));
+        swap.inspect(|(op, name)| self.log.swap(format!("{op} {name}").trim_end(), &reply));
         let client = match &asker {
             Asker::Client(ticket) => Some(&ticket.client),
             _ => None,

@@ -20,6 +20,7 @@ use bardo_runner::{
 };
 
 use crate::{
+    board::Sight,
     delivery::Delivery,
     input::{Asker, Input, Shared},
     lock::lock,
@@ -147,9 +148,9 @@ impl Driver {
                 }
                 line => self.submit(line, asker),
             },
-            Input::View(viewer) => {
+            Input::Look(look) => {
                 let now = self.clock.now(&self.world);
-                let _ = viewer.send(self.delivery.board.view(&self.world, now));
+                look(Sight { world: &self.world, board: &mut self.delivery.board, now });
             }
             Input::Speed(speed) => self.clock.set_speed(speed, &self.world),
             Input::Wake => {}

@@ -23,11 +23,12 @@ use futures_util::{Stream, StreamExt, stream};
 use tokio::sync::{Semaphore, oneshot, watch};
 
 use crate::{
-    board::View,
+    board::Sight,
     client::Client,
     driver::{self, Driver},
     input::{Asker, Input, Shared},
     lock::lock,
+    problem::Problem,
     repeat::{Lost, Missed, Page},
 };
 
@@ -104,11 +105,19 @@ impl Hosted {
         reply.result.map(drop).map_err(|refusal| anyhow::Error::msg(refusal.message))
     }
 
-    /// None if the world has stopped.
-    pub async fn view(&self) -> Option<Arc<View>> {
-        let (sender, view) = oneshot::channel();
-        self.tell(Input::View(sender));
-        view.await.ok()
+    /// What `look` makes of the world, on the world's own thread.
+    pub(super) async fn look<T: Send + 'static>(
+        &self,
+        look: impl FnOnce(Sight) -> T + Send + 'static,
+    ) -> Result<T, Problem> {
+        let (sender, seen) = oneshot::channel();
+        self.tell(Input::Look(Box::new(move |sight| {
+            // Pages that gave up on a world that hung must not hold it up once it goes on.
+            if !sender.is_closed() {
+                let _ = sender.send(look(sight));
+            }
+        })));
+        seen.await.map_err(|_| Problem::busy("the world has stopped"))
     }
 
     /// None if the world has stopped, or no longer keeps those events.

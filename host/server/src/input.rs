@@ -1,7 +1,7 @@
 //! What passes between a world's thread and the others.
 
 use std::{
-    sync::{Arc, Mutex, OnceLock, mpsc::Sender},
+    sync::{Mutex, OnceLock, mpsc::Sender},
     time::Instant,
 };
 
@@ -10,7 +10,7 @@ use bardo_runner::{line::Line, progress::Progress};
 use tokio::sync::{OwnedSemaphorePermit, oneshot};
 
 use crate::{
-    board::View,
+    board::Sight,
     client::Ticket,
     repeat::{Missed, Page},
     stats::Stats,
@@ -20,7 +20,8 @@ pub enum Input {
     /// With its room in the queue, and the time at which it was queued.
     Line(Box<Line>, Asker, Option<OwnedSemaphorePermit>, Instant),
     Page(Missed, oneshot::Sender<Option<Page>>),
-    View(oneshot::Sender<Arc<View>>),
+    /// For the console. It runs between two steps, and changes nothing in the world.
+    Look(Box<dyn FnOnce(Sight) + Send>),
     Speed(f64),
     /// The database has finished a write, or the compiler a mod.
     Wake,

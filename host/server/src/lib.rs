@@ -18,6 +18,7 @@ mod log;
 mod metrics;
 mod post;
 mod problem;
+mod remote;
 mod repeat;
 mod routes;
 mod seat;
@@ -31,8 +32,10 @@ mod stopping;
 mod wire;
 mod worlds;
 
+pub use access::read_token;
 pub use hosted::Hosted;
 pub use problem::Problem;
+pub use remote::Remote;
 pub use settings::Settings;
 pub use stopping::{Unstored, told_to_stop};
 pub use worlds::Server;

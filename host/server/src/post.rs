@@ -23,7 +23,7 @@ use crate::{
     in_world::InWorld,
     problem::Problem,
     repeat::{Lost, Page},
-    seat::ViewerSeat,
+    seat::StaffSeat,
     worlds::Server,
 };
 
@@ -44,7 +44,7 @@ pub async fn commands(
     State(server): State<Arc<Server>>,
     InWorld(world): InWorld,
     Extension(rights): Extension<Rights>,
-    Extension(seat): Extension<ViewerSeat>,
+    Extension(seat): Extension<StaffSeat>,
     options: Result<Query<Options>, QueryRejection>,
     body: Body,
 ) -> Result<Response, Problem> {
@@ -164,7 +164,7 @@ impl Collected {
     }
 
     /// A response that repeats more than a page is sent in chunks, and never held whole.
-    fn into_body(mut self, world: Arc<Hosted>, seat: ViewerSeat) -> Body {
+    fn into_body(mut self, world: Arc<Hosted>, seat: StaffSeat) -> Body {
         self.lines.extend(self.is_cut.then(cut_short));
         match self.missed {
             Some((page, at)) if page.rest.is_some() => {

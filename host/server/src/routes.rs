@@ -15,7 +15,7 @@ use crate::{
     access::Rights,
     console, health, metrics,
     problem::Problem,
-    seat::{Seat, ViewerSeat},
+    seat::{Seat, StaffSeat},
     socket,
     worlds::Server,
 };
@@ -64,9 +64,14 @@ async fn guard(
             tracing::warn!(count, why = problem.message, "refused a request");
         }
     })?;
-    let seat = (rights == Rights::Viewer).then(|| server.viewers.clone().try_acquire_owned());
-    let seat = seat.transpose().map_err(|_| Problem::busy("too many viewers; try again later"))?;
-    let seat = ViewerSeat { _seat: seat.map(Seat::from) };
+    let share = match rights {
+        Rights::Game => None,
+        Rights::Admin => Some((&server.admins, "too many admins; try again later")),
+        Rights::Viewer => Some((&server.viewers, "too many viewers; try again later")),
+    };
+    let seat = share.map(|(seats, why)| seats.clone().try_acquire_owned().or(Err(why)));
+    let seat = seat.transpose().map_err(Problem::busy)?;
+    let seat = StaffSeat { _seat: seat.map(Seat::from) };
     request.extensions_mut().insert(rights);
     request.extensions_mut().insert(seat.clone());
     Ok(next.run(request).await)

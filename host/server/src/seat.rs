@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::sync::OwnedSemaphorePermit;
 
-/// A place among the server's connections, or among its viewers.
+/// A place among the server's connections, or among its staff.
 #[derive(Clone)]
 pub struct Seat {
     _permit: Arc<OwnedSemaphorePermit>,
@@ -16,8 +16,8 @@ impl From<OwnedSemaphorePermit> for Seat {
     }
 }
 
-/// A viewer's place among the viewers, held as long as its request or its WebSocket.
+/// A viewer's or an admin's place among their kind, held as long as its request or its WebSocket.
 #[derive(Clone)]
-pub struct ViewerSeat {
+pub struct StaffSeat {
     pub _seat: Option<Seat>,
 }

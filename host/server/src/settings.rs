@@ -3,8 +3,9 @@
 use std::{path::PathBuf, time::Duration};
 
 pub struct Settings {
-    /// Without one, the token comes from the environment. So does the viewer's.
+    /// Without one, the token comes from the environment. So do the other two.
     pub token_file: Option<PathBuf>,
+    pub admin_token_file: Option<PathBuf>,
     pub viewer_token_file: Option<PathBuf>,
     pub max_connections: u32,
     /// A client with this much left to read is dropped.

@@ -29,7 +29,7 @@ use crate::{
     in_world::InWorld,
     problem::Problem,
     repeat::Lost,
-    seat::ViewerSeat,
+    seat::StaffSeat,
     wire::InputEnd,
     worlds::Server,
 };
@@ -59,7 +59,7 @@ pub async fn upgrade(
     State(server): State<Arc<Server>>,
     InWorld(world): InWorld,
     Extension(rights): Extension<Rights>,
-    seat: Extension<ViewerSeat>,
+    seat: Extension<StaffSeat>,
     Extension(input_end): Extension<Arc<InputEnd>>,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Response {

@@ -24,6 +24,8 @@ pub struct Server {
     pub(crate) connections: Arc<Semaphore>,
     /// Viewers get only a share of the connections, so that they cannot crowd out a game.
     pub(crate) viewers: Arc<Semaphore>,
+    /// Admins have a share of their own, which viewers cannot take.
+    pub(crate) admins: Arc<Semaphore>,
     pub(crate) max_backlog_bytes: usize,
     pub(crate) drain: Duration,
     pub(crate) stall: Duration,
@@ -48,12 +50,14 @@ impl Server {
             format!("cannot listen on {address}; choose another with `--listen`")
         })?;
         let max_connections = options.max_connections;
+        let share = || Semaphore::new((max_connections as usize / 4).clamp(1, 64)).into();
         let server = Self {
             tokens,
             worlds: Mutex::default(),
             max_connections,
             connections: Semaphore::new(max_connections as usize).into(),
-            viewers: Semaphore::new((max_connections as usize / 4).clamp(1, 64)).into(),
+            viewers: share(),
+            admins: share(),
             max_backlog_bytes: options.max_backlog_bytes,
             drain: options.drain,
             stall: options.stall,

@@ -33,6 +33,9 @@ fn without_the_token_nothing_is_read_or_changed() {
             "GET /metrics",
             "GET /console/status",
             "GET /console/worlds/main",
+            "GET /console/worlds/main/players?search=a",
+            "GET /console/worlds/main/player?name=a",
+            "GET /console/worlds/main/settings?name=a",
             "POST /console/speed",
         ] {
             server.http(request, &headers, join("eve").to_string()).expect(401, "token");
@@ -134,6 +137,8 @@ fn an_unsafe_or_mistaken_start_is_refused() {
         ("--listen 0 --token-file absent.txt", "absent.txt"),
         ("--listen 0 --viewer-token-file good.txt", "needs a game's token"),
         ("--listen 0 --token-file good.txt --viewer-token-file good.txt", "make another"),
+        ("--listen 0 --admin-token-file good.txt", "needs a game's token"),
+        ("--listen 0 --token-file good.txt --admin-token-file good.txt", "make another"),
         ("--listen 99999", "use a port"),
         (&format!("--listen {}", taken.address), "cannot listen"),
         ("--listen 0 --worlds odd", "rename the file"),

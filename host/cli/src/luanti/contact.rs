@@ -1,22 +1,19 @@
 //! How the game's side reaches Bardo.
 
 use std::{
-    env, fs,
-    io::{ErrorKind, Read, Write},
-    net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream},
+    fs,
+    io::ErrorKind,
+    net::{Ipv4Addr, Ipv6Addr, SocketAddr},
     path::Path,
-    time::Duration,
 };
 
-use anyhow::{Context, Result, ensure};
-use bardo::internal::read_text;
+use anyhow::{Result, ensure};
+use bardo_server::{Remote, read_token};
 use serde::Deserialize;
-use serde_json::Value;
 
 use crate::{network::NetworkOptions, serve::MAIN_WORLD};
 
 const JOURNAL_FORMAT: u32 = 1;
-const TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Contact {
     pub address: SocketAddr,
@@ -41,18 +38,7 @@ impl Contact {
             let (v4, v6) = (Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into());
             address.set_ip(if address.is_ipv4() { v4 } else { v6 });
         }
-        let token = match &network.token_file {
-            Some(path) => Some(
-                read_text(path)
-                    .with_context(|| format!("cannot read the token in {}", path.display()))?,
-            ),
-            None => env::var("BARDO_TOKEN").ok(),
-        };
-        let token = token.map(|text| text.trim_start_matches('\u{feff}').trim().to_owned());
-        ensure!(
-            token.iter().flat_map(|token| token.bytes()).all(|byte| byte.is_ascii_graphic()),
-            "a token is ASCII characters with no space; make one with `openssl rand -hex 32`"
-        );
+        let token = read_token(network.token_file.as_deref(), "BARDO_TOKEN")?;
         Ok(Self { address, token })
     }
 
@@ -70,10 +56,11 @@ impl Contact {
         };
         let Journal { format, untold } = serde_json::from_slice(&text)?;
         ensure!(format == JOURNAL_FORMAT, "{} has an unknown format", journal.display());
+        let bardo = Remote::new(&self.address.to_string(), MAIN_WORLD, self.token.clone())?;
         // A player's later commands lack the shorts of their earlier ones, so none may be skipped.
         for Untold { commands } in untold {
             for command in commands {
-                let reply = self.post(&command)?;
+                let reply = bardo.post(&command)?;
                 ensure!(reply["ok"] == true, "{reply}");
                 if reply["mismatch"] == true {
                     break;
@@ -81,19 +68,5 @@ impl Contact {
             }
         }
         Ok(fs::remove_file(journal)?)
-    }
-
-    /// The command's reply.
-    fn post(&self, command: &str) -> Result<Value> {
-        let mut stream = TcpStream::connect_timeout(&self.address, TIMEOUT)?;
-        stream.set_read_timeout(Some(TIMEOUT))?;
-        let bearer = self.token.as_ref().map(|token| format!("Authorization: Bearer {token}\r\n"));
-        let (bearer, length) = (bearer.unwrap_or_default(), command.len());
-        let route = format!("/v1/worlds/{MAIN_WORLD}/commands");
-        let head = format!("POST {route} HTTP/1.0\r\n{bearer}Content-Length: {length}\r\n\r\n");
-        stream.write_all((head + command).as_bytes())?;
-        let mut response = String::new();
-        stream.read_to_string(&mut response)?;
-        Ok(serde_json::from_str(response.lines().last().unwrap_or_default())?)
     }
 }

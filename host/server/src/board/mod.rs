@@ -1,9 +1,9 @@
 //! What a world keeps for the console.
 
 mod death;
+mod logbook;
 mod record;
 mod screen;
 mod view;
 
-pub use record::Board;
-pub use view::View;
+pub use record::{Board, Sight};

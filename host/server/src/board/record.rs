@@ -1,51 +1,51 @@
-//! What a world keeps for the console: its latest deaths, log lines, public emits and faults.
+//! What a world keeps for the console: its latest deaths and lines, and the players' screen.
 
 use std::{
     collections::VecDeque,
     sync::Arc,
-    time::{Duration, Instant},
+    time::{Duration, Instant, SystemTime},
 };
 
-use bardo::{Audience, Event, EventKind, World, internal::decode::brief};
+use bardo::{Audience, Event, Step, Text, World};
 use bardo_runner::shown::Shown;
 use serde_json::{Value, json};
 
 use super::{
-    death::{Death, Party},
+    death::Death,
+    logbook::Logbook,
     screen::Screen,
-    view::{Scene, View},
+    view::{Past, Scene, View},
 };
 
 const MAX_DEATHS: usize = 1000;
-const MAX_LINES: usize = 200;
-/// Each kind is kept apart, so that a chatty mod cannot push out its faults.
-const MAX_EMITS: usize = 50;
-const MAX_FAULTS: usize = 50;
-const MAX_LINE_CHARS: usize = 2000;
 /// However many pages are open, a world makes a view no more often than this.
 const VIEW_LIFETIME: Duration = Duration::from_millis(100);
+/// In a crowded world a view lasts longer, so that views take at most this part of its time.
+const VIEW_SHARE: u32 = 20;
+const LONGEST_VIEW_LIFETIME: Duration = Duration::from_secs(2);
 
 pub struct Board {
     /// What the config says of the map.
     terrain: Arc<Value>,
+    past: Past,
     deaths: VecDeque<Arc<Death>>,
-    lines: VecDeque<Arc<Event>>,
-    emits: VecDeque<Arc<Event>>,
-    faults: VecDeque<Arc<Event>>,
+    logbook: Logbook,
     screen: Screen,
-    death_count: u64,
+    /// With the time until which it serves.
     latest: Option<(Instant, Arc<View>)>,
 }
 
-fn keep<T>(ring: &mut VecDeque<Arc<T>>, most: usize, item: T) {
-    if ring.len() == most {
-        ring.pop_front();
-    }
-    ring.push_back(item.into());
+/// A world between two of its steps.
+pub struct Sight<'a> {
+    pub world: &'a World,
+    pub board: &'a mut Board,
+    /// Its own time has not caught up with this if it has been idle.
+    pub now: u64,
 }
 
 impl Board {
-    pub fn new(world: &World) -> Self {
+    /// `opening` has the steps that the world opened with, which are noted next.
+    pub fn new(world: &World, opening: &[Step]) -> Self {
         let config = world.config();
         let spawns = config.spawns.iter().map(|s| json!({"position": s.position, "team": s.team}));
         let terrain = json!({
@@ -56,67 +56,59 @@ impl Board {
             "zones": config.zones,
             "spawns": spawns.collect::<Vec<_>>(),
         });
-        let (deaths, lines, emits, faults, screen) = Default::default();
-        let terrain = terrain.into();
-        Self { terrain, deaths, lines, emits, faults, screen, death_count: 0, latest: None }
+        let first = opening.iter().flat_map(|step| &step.events).next();
+        let first_seq = first.map_or(u64::MAX, |event| event.seq);
+        let earlier = || world.kept_events().filter(|event| event.seq < first_seq);
+        let opened = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64;
+        let seq = earlier().next_back().map_or(0, |event| event.seq);
+        Self {
+            terrain: terrain.into(),
+            past: Past { opened, seq, death_count: 0 },
+            deaths: Death::stored(world, first_seq, MAX_DEATHS).into_iter().map(Arc::new).collect(),
+            logbook: Logbook::recalling(earlier()),
+            screen: Screen::default(),
+            latest: None,
+        }
     }
 
     pub fn note(&mut self, event: &Event, world: &World) {
-        match &event.kind {
-            EventKind::Died { player, killer, killed_by, weapon, body_part, position, .. } => {
-                let death = Death {
-                    seq: event.seq,
-                    at: event.at,
-                    victim: Party { position: *position, ..Party::of(player, world) },
-                    killer: killer.as_ref().map(|killer| Party::of(killer, world)),
-                    killed_by: killed_by.clone(),
-                    weapon: weapon.clone(),
-                    body_part: body_part.clone(),
-                };
-                self.death_count += 1;
-                keep(&mut self.deaths, MAX_DEATHS, death);
+        self.past.seq = event.seq;
+        self.logbook.note(event);
+        if let Some(death) = Death::of(event, world) {
+            self.past.death_count += 1;
+            if self.deaths.len() == MAX_DEATHS {
+                self.deaths.pop_front();
             }
-            EventKind::Log { .. } | EventKind::Audit { .. } => {
-                keep(&mut self.lines, MAX_LINES, shortened(event));
-            }
-            EventKind::Emitted { .. } if event.audience == Audience::All => {
-                keep(&mut self.emits, MAX_EMITS, shortened(event));
-                if let Some(shown) = Shown::of(event) {
-                    self.screen.show(shown, event.at);
-                }
-            }
-            EventKind::ModFault { .. } | EventKind::ModDisabled { .. } => {
-                keep(&mut self.faults, MAX_FAULTS, shortened(event));
-            }
-            _ => {}
+            self.deaths.push_back(death.into());
+        } else if event.audience == Audience::All
+            && let Some(shown) = Shown::of(event)
+        {
+            self.screen.show(shown, event.at);
         }
     }
 
-    /// The world as of `now`, which its own time has not caught up with if it has been idle.
-    pub fn view(&mut self, world: &World, now: u64) -> Arc<View> {
-        self.latest.take_if(|(made_at, _)| made_at.elapsed() >= VIEW_LIFETIME);
-        let make = || View {
-            scene: Scene::of(world, now, self.terrain.clone(), self.death_count),
-            screen: self.screen.as_of(now),
-            deaths: self.deaths.iter().cloned().collect(),
-            lines: self.lines.iter().chain(&self.emits).chain(&self.faults).cloned().collect(),
-        };
-        let view = self.latest.as_ref().map_or_else(|| make().into(), |(_, view)| view.clone());
-        self.latest.get_or_insert((Instant::now(), view)).1.clone()
+    /// Before the events of the step that loaded, reloaded or unloaded the mod.
+    pub fn note_swap(&mut self, name: Text) {
+        self.logbook.note_swap(name, self.past.seq);
     }
 }
 
-fn shortened(event: &Event) -> Event {
-    let mut event = event.clone();
-    match &mut event.kind {
-        EventKind::Log { message, .. } | EventKind::ModFault { message, .. } => {
-            *message = brief(message, MAX_LINE_CHARS);
+impl Sight<'_> {
+    pub fn view(&mut self) -> Arc<View> {
+        let (board, started) = (&mut *self.board, Instant::now());
+        if let Some((_, view)) = board.latest.as_ref().filter(|(until, _)| started < *until) {
+            return view.clone();
         }
-        EventKind::Emitted { data: Some(data), .. } if data.as_str().len() > MAX_LINE_CHARS => {
-            let start = Value::from(brief(data.as_str(), MAX_LINE_CHARS));
-            start.try_into().into_iter().for_each(|start| *data = start);
-        }
-        _ => {}
+        let view = Arc::new(View {
+            scene: Scene::of(self.world, self.now, board.terrain.clone()),
+            past: board.past,
+            margins: board.logbook.margins.clone(),
+            screen: board.screen.as_of(self.now),
+            deaths: board.deaths.iter().cloned().collect(),
+            lines: board.logbook.lines(),
+        });
+        let lifetime = (started.elapsed() * VIEW_SHARE).clamp(VIEW_LIFETIME, LONGEST_VIEW_LIFETIME);
+        board.latest = Some((Instant::now() + lifetime, view.clone()));
+        view
     }
-    event
 }
