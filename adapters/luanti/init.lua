@@ -22,6 +22,7 @@ local steps = {}
 for _, name in ipairs({ "players", "deaths", "reports", "saves", "graves", "vocabulary" }) do
   steps[#steps + 1] = log.guarded(require(name).step)
 end
+require("admin")
 require("commands")
 require("neighbours")
 

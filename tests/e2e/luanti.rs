@@ -1,5 +1,6 @@
 //! Real Luanti servers and clients, offline and on loopback. `.ci/luanti install` gets them.
 
+mod admin;
 mod command;
 mod conservation;
 mod long;
