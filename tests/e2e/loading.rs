@@ -143,6 +143,18 @@ fn a_folder_named_target_is_source_unless_a_tool_made_it() {
 }
 
 #[test]
+fn the_environment_sets_how_long_a_compile_may_take() {
+    let files = bardo_tests::network::folder(&[("m.lua", "")]);
+    let check = |seconds| {
+        let mut command = bardo();
+        command.env("BARDO_CACHE_DIR", files.path()).env("BARDO_COMPILE_SECONDS", seconds);
+        Run::of(command.arg("check").arg(files.path().join("m.lua")))
+    };
+    check("0").expect(1, &["to compile"]);
+    check("soon").expect(2, &["BARDO_COMPILE_SECONDS", "whole number"]);
+}
+
+#[test]
 fn the_cache_spares_the_compiler_and_a_cut_off_entry_is_compiled_again() {
     let folder = tempfile::tempdir().unwrap();
     let (guest, cache) = (folder.path().join("m.wasm"), folder.path().join("cache"));

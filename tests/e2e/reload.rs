@@ -156,7 +156,7 @@ fn a_python_mod_is_reloaded_while_deaths_arrive() {
         Run::of(&mut build).expect(0, &[]);
     };
     build("old");
-    let args = "rule.wasm --config world.toml --compile-seconds 900";
+    let args = "rule.wasm --config world.toml";
     let server = Server::start(files.path(), args);
     let mut stdio = Served::spawn(Server::command(files.path(), args).arg("--stdio"));
     stdio.send(json!({"op": "join", "player": "ada"})).ok();

@@ -26,7 +26,9 @@ pub fn bardo() -> Command {
     let mut command = with_toolchains(profile_dir().join("bardo"));
     command
         .current_dir(repo(""))
-        .env("BARDO_CACHE_DIR", profile_dir().with_file_name("bardo-cache"));
+        .env("BARDO_CACHE_DIR", profile_dir().with_file_name("bardo-cache"))
+        // Python takes minutes to compile in a debug build on a busy machine.
+        .env("BARDO_COMPILE_SECONDS", "3600");
     command
 }
 

@@ -8,7 +8,7 @@ use bardo::{
     internal::{decode, read_text},
 };
 use bardo_lab::{Setup, recording::Recorder, scenario::Scenario};
-use bardo_runner::mods::{COMPILE_SECONDS, Loader, Role, is_same_file};
+use bardo_runner::mods::{Loader, Role, is_same_file};
 use serde_json::{Value, json};
 
 use crate::{
@@ -40,9 +40,9 @@ pub struct WorldOptions {
     /// Record everything for `bardo replay`. With --db, a restart adds to the file
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// Give up on compiling a mod after this long
-    #[arg(long, value_name = "N", default_value_t = COMPILE_SECONDS)]
-    pub compile_seconds: u64,
+    /// Give up on compiling a mod after this long [default: $BARDO_COMPILE_SECONDS, or 180]
+    #[arg(long, value_name = "N")]
+    pub compile_seconds: Option<u64>,
 }
 
 /// The config and the compiled mods, from which any number of worlds can be set up.

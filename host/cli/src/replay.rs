@@ -5,7 +5,7 @@ use std::{io, path::PathBuf};
 use anyhow::Result;
 use bardo::Stack;
 use bardo_lab::recording::{Change, Changes, Difference, Loss, Recording, Replay, Respawn};
-use bardo_runner::mods::{COMPILE_SECONDS, Loader, Role};
+use bardo_runner::mods::{Loader, Role};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
@@ -28,9 +28,9 @@ pub struct Args {
     /// List every changed respawn and loss
     #[arg(long)]
     all: bool,
-    /// Give up on compiling a mod after this long
-    #[arg(long, value_name = "N", default_value_t = COMPILE_SECONDS)]
-    compile_seconds: u64,
+    /// Give up on compiling a mod after this long [default: $BARDO_COMPILE_SECONDS, or 180]
+    #[arg(long, value_name = "N")]
+    compile_seconds: Option<u64>,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Verdict> {

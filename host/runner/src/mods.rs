@@ -15,7 +15,14 @@ use crate::{
     text::{quoted, safe},
 };
 
-pub const COMPILE_SECONDS: u64 = 180;
+/// How long a compile may take when no flag says.
+fn usual_compile_seconds() -> Result<u64> {
+    let Some(text) = env::var_os("BARDO_COMPILE_SECONDS").filter(|text| !text.is_empty()) else {
+        return Ok(180);
+    };
+    let seconds = text.to_str().and_then(|text| text.trim().parse().ok());
+    seconds.with_context(|| format!("BARDO_COMPILE_SECONDS is {text:?}; set it to a whole number"))
+}
 
 /// Who runs the command. Building runs an author's toolchain outside the sandbox, so a host's
 /// commands never build.
@@ -42,9 +49,9 @@ pub struct Loader {
 }
 
 impl Loader {
-    pub fn new(compile_seconds: u64, role: Role, tend: Tend) -> Result<Self> {
+    pub fn new(compile_seconds: Option<u64>, role: Role, tend: Tend) -> Result<Self> {
         let this_program = env::current_exe().context("cannot find the `bardo` program itself")?;
-        let timeout = Duration::from_secs(compile_seconds);
+        let timeout = Duration::from_secs(compile_seconds.map_or_else(usual_compile_seconds, Ok)?);
         let builder = Runtime::builder().compile_in_child(this_program, ["compile"], timeout);
         let runtime =
             cache::compiled_code().into_iter().fold(builder, |builder, dir| builder.cache_dir(dir));

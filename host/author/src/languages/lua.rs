@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 use bardo::{Config, Package, World};
-use bardo_runner::mods::{COMPILE_SECONDS, Loader, Role};
+use bardo_runner::mods::{Loader, Role};
 
 use crate::project::Project;
 
 /// Nothing compiles Lua, so it is loaded once in the sandbox: a script with a syntax error or a
 /// mistyped handler should fail the build, not the server.
 pub fn package(project: &Project) -> Result<Package> {
-    let mut loader = Loader::new(COMPILE_SECONDS, Role::Host, |_, _| Ok(()))?;
+    let mut loader = Loader::new(None, Role::Host, |_, _| Ok(()))?;
     let (gamemode, mut config) = (loader.load(&project.dir, None)?, Config::default());
     let needs = gamemode.manifest().into_iter().flat_map(|manifest| &manifest.permissions);
     config.mod_entry(gamemode.name()).allow.extend(needs);
