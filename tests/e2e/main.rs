@@ -21,6 +21,7 @@ mod layout;
 mod life_cycle;
 mod loading;
 mod luanti;
+mod manifests;
 mod mends;
 mod mod_calls;
 mod operators;
