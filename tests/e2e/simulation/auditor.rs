@@ -9,7 +9,7 @@ use bardo::{
 };
 use rusqlite::{Connection, MAIN_DB};
 
-use super::history;
+use super::{hearing::Hearing, history};
 
 pub const MODS: [&str; 2] = ["left", "right"];
 
@@ -25,6 +25,7 @@ struct Death {
     at: u64,
     /// The delay and the x.
     decision: Option<(u64, f64)>,
+    chosen_x: Option<f64>,
     loss_chosen: bool,
 }
 
@@ -33,7 +34,7 @@ pub struct Auditor {
     pub forgets_leavers: bool,
     /// How often each kind of thing happened, to show that the run was not idle.
     pub seen: BTreeMap<String, u64>,
-    deaf_mods: BTreeSet<Text>,
+    hearing: Hearing,
     last: (u64, u64),
     last_life: u64,
     lives: BTreeMap<Text, u64>,
@@ -58,7 +59,7 @@ fn totals<'a>(stacks: impl IntoIterator<Item = &'a Stack>) -> BTreeMap<Text, i64
 
 impl Auditor {
     pub fn restarted(&mut self) {
-        self.deaf_mods.clear();
+        self.hearing.deaf_mods.clear();
     }
 
     pub fn note(&mut self, what: &str) {
@@ -68,18 +69,25 @@ impl Auditor {
     pub fn check(&mut self, step: &Step, sent: Option<Sent>) {
         let answer = step.reply.as_ref().map(|reply| &reply.result);
         if let Some(Ok(Answer::Death { committed, life, .. })) = answer {
-            self.check_heard_once(step, committed.then_some(*life));
+            let ended = step.events.iter().find_map(|event| match event.kind {
+                EventKind::Died { life, .. } => Some(life),
+                _ => None,
+            });
+            assert_eq!(ended, committed.then_some(*life), "{step:?}");
+            assert!(*committed || step.events.is_empty(), "{step:?}");
         }
         if let (Some(Ok(_)), Some(Sent { op: Op::Reload(reload), .. })) = (answer, &sent) {
-            self.deaf_mods.remove(&reload.r#mod);
+            self.hearing.deaf_mods.remove(&reload.r#mod);
         }
         for event in &step.events {
+            self.hearing.follow(event);
             let destroys = self.check_event(event);
             self.may_have_destroyed |= destroys;
         }
+        self.hearing.check_all_heard();
         let (Some(answer), Some(sent)) = (answer, sent) else { return };
         match answer {
-            Ok(answer) => self.book(&sent, answer),
+            Ok(answer) => self.book(&sent, answer, step),
             Err(refusal) => {
                 assert!(step.events.is_empty() && refusal.code != Code::Internal, "{step:?}");
                 return self.note(refusal.code.as_str());
@@ -101,31 +109,6 @@ impl Auditor {
         (self.destroyed, self.may_have_destroyed) = (destroyed, false);
     }
 
-    /// A fault takes the mod's own word with it, but is the proof that it was called.
-    fn check_heard_once(&self, step: &Step, ended: Option<u64>) {
-        let Some(life) = ended else { return assert!(step.events.is_empty(), "{step:?}") };
-        for name in MODS {
-            let is_hearing = |event: &&Event| match &event.kind {
-                EventKind::Emitted { r#mod, name: what, data, .. }
-                    if r#mod == name && what == "heard" =>
-                {
-                    assert_eq!(data.as_ref().unwrap().to_value()["life"], life);
-                    true
-                }
-                EventKind::ModFault { r#mod, handler, .. } => {
-                    r#mod == name && handler == "player-death"
-                }
-                _ => false,
-            };
-            let expected = usize::from(!self.deaf_mods.contains(name));
-            assert_eq!(
-                step.events.iter().filter(is_hearing).count(),
-                expected,
-                "{name} in {step:?}"
-            );
-        }
-    }
-
     /// Returns whether the event can account for destroyed items.
     fn check_event(&mut self, event: &Event) -> bool {
         assert!(event.seq > self.last.0, "{event:?}");
@@ -134,8 +117,11 @@ impl Auditor {
         assert!(event.at >= self.last.1, "{event:?}");
         self.last = (event.seq, if is_unstored { self.last.1 } else { event.at });
         match &event.kind {
-            EventKind::Died { player, life, .. } => {
-                self.note("died");
+            EventKind::Died { player, life, by_mod, assists, .. } => {
+                self.note(if by_mod.is_some() { "killed by a mod" } else { "died" });
+                if !assists.is_empty() {
+                    self.note("assisted");
+                }
                 self.ended.entry(player.clone()).or_default().push(*life);
                 assert_eq!(self.lives.get(player), Some(life), "only the present life ends");
                 let death = Death { at: event.at, ..Death::default() };
@@ -151,7 +137,8 @@ impl Auditor {
                 assert!(*cause != SpawnCause::Join || ended.is_none(), "{event:?}");
                 if *cause == SpawnCause::Respawn {
                     let death = death.expect("a grant with no death, or a second one");
-                    let (delay_ms, x) = death.decision.unwrap_or((0, 0.0));
+                    let (delay_ms, x) =
+                        death.decision.unwrap_or((0, death.chosen_x.unwrap_or(0.0)));
                     assert!(event.at >= death.at + delay_ms && point.position.x == x, "{event:?}");
                     self.note(if death.decision.is_some() {
                         "decided grant"
@@ -167,13 +154,9 @@ impl Auditor {
                 return grave.expires_at.is_some_and(|at| at <= event.at);
             }
             EventKind::ModFault { reason, .. } => self.note(reason.as_str()),
-            EventKind::ModDisabled { r#mod, .. } => {
-                self.note("disabled");
-                self.deaf_mods.insert(r#mod.clone());
-            }
+            EventKind::ModDisabled { .. } => self.note("disabled"),
             EventKind::Log { r#mod: None, message, .. } if message.ends_with("is tried again") => {
                 self.note("tried again");
-                self.deaf_mods.retain(|name| !message.starts_with(&format!("`{name}`")));
             }
             EventKind::Audit { name, .. } => {
                 self.note(name.as_str());
@@ -194,6 +177,13 @@ impl Auditor {
                 let death = death.expect("a decision with no death");
                 assert!(death.decision.replace(decision).is_none(), "a second decision");
             }
+            "chosen" => {
+                let death = death.expect("a choice with no death");
+                let earlier = death.chosen_x.replace(data["x"].as_f64().unwrap());
+                assert!(earlier.is_none() && death.decision.is_none(), "a second point");
+                self.note("chosen point");
+            }
+            "moved" | "noted" => self.note(data.as_str().unwrap()),
             "grave" | "pile" | "destroy" => {
                 assert!(
                     death.is_none_or(|death| !std::mem::replace(&mut death.loss_chosen, true)),
@@ -217,8 +207,13 @@ impl Auditor {
         *book.entry(item).or_default() += units.unsigned_abs();
     }
 
-    fn book(&mut self, sent: &Sent, answer: &Answer) {
+    fn book(&mut self, sent: &Sent, answer: &Answer, step: &Step) {
         let Some(before) = &sent.player_before else { return };
+        let is_death = |event: &Event| matches!(event.kind, EventKind::Died { .. });
+        let has_fled = matches!(sent.op, Op::Leave(_)) && step.events.iter().any(is_death);
+        if has_fled {
+            self.note("killed in leaving");
+        }
         let (old, new) = match (&sent.op, answer) {
             (Op::Give(give), _) => return self.gain(give.item.clone(), give.quantity.into()),
             (Op::Take(take), _) => return self.gain(take.item.clone(), -i64::from(take.quantity)),
@@ -232,6 +227,9 @@ impl Auditor {
             (Op::Leave(_), _) if self.forgets_leavers => {
                 self.lives.remove(&before.player);
                 self.deaths.remove(&before.life);
+                if has_fled {
+                    return self.book_what_is_left(sent);
+                }
                 (
                     totals(
                         before
@@ -247,6 +245,16 @@ impl Auditor {
         };
         for item in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
             self.gain(item.clone(), new.get(item).unwrap_or(&0) - old.get(item).unwrap_or(&0));
+        }
+    }
+
+    /// No event tells what a player who dies in leaving still has as they are forgotten, so here the
+    /// ledger is believed. The count of what is stored then shows whether that much really left.
+    fn book_what_is_left(&mut self, sent: &Sent) {
+        for (item, account) in &sent.ledger_after {
+            let taken = self.taken.entry(item.clone()).or_default();
+            assert!(account.taken >= *taken, "{item}");
+            *taken = account.taken;
         }
     }
 

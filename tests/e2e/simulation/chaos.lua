@@ -1,3 +1,5 @@
+--! api = "1.1"
+--! subscribes = ["*"]
 -- A mod that does anything at any time, and emits what the auditor needs to know of it.
 local lives = {}
 
@@ -17,12 +19,57 @@ local function some_stack()
   return { item = math.random(2) == 1 and "coins" or "lobster", quantity = math.random(9) }
 end
 
+---Undoes the handler if the auditor cannot be told.
+local function tell(name, data)
+  assert(bardo.emit(name, data))
+end
+
+local function some_pile()
+  return { position = some_point(), lifetime_ms = math.random(10000, 30000) }
+end
+
+---Not a pile that may rot in this tick: the count looks at its contents before the tick.
+local function some_grave()
+  local all = assert(bardo.items.graves())
+  local grave = all[math.random(math.max(#all, 1))]
+  local rots_at = grave and grave.pile and grave.expires_at_ms or math.huge
+  return rots_at > bardo.now_ms() + 9000 and grave or nil
+end
+
+local function some_target()
+  local life, grave, luck = some_life(), some_grave(), math.random(6)
+  if luck == 1 and grave then
+    return { grave = grave.id }
+  elseif luck > 2 and life then
+    return { player = life, slot = luck == 3 and "a" or nil }
+  end
+  return { pile = some_pile() }
+end
+
+---Moves some of `held`, and sometimes asks for more than there is.
+local function move(from, held)
+  local stacks = {}
+  for _, stack in ipairs(held) do
+    if #stacks == 0 or math.random(2) == 1 then
+      local quantity = ({ stack.quantity, math.random(stack.quantity + 1) })[math.random(2)]
+      table.insert(stacks, { item = stack.item, quantity = quantity, data = stack.data })
+    end
+  end
+  local to = some_target()
+  if #stacks > 0 and bardo.items.transfer({ from = from, to = to, stacks = stacks }) then
+    local function kind(holder)
+      return holder.slot and "slot" or (next(holder))
+    end
+    tell("moved", kind(from) .. " to " .. kind(to))
+  end
+end
+
 local deeds = {
   function(life)
     local decision = some_point()
     decision.delay_ms = math.random(0, 25000)
     if life:set_respawn(decision) then
-      bardo.emit("decided", { life = life.number, delay_ms = decision.delay_ms, x = decision.x })
+      tell("decided", { life = life.number, delay_ms = decision.delay_ms, x = decision.x })
     end
   end,
   function(life)
@@ -40,24 +87,67 @@ local deeds = {
     local rest = ({ "grave", "pile", "destroy" })[math.random(3)]
     local keep = ({ "everything", 0, 2, { 1 } })[math.random(4)]
     if life:set_item_loss({ keep = keep, rest = rest, lifetime_ms = math.random(1, 30000) }) then
-      bardo.emit(rest, { life = life.number })
+      tell(rest, { life = life.number })
     end
   end,
   function(life)
     local stack = some_stack()
     if life:give(stack) then
-      bardo.emit("given", stack)
+      tell("given", stack)
     end
   end,
   function(life)
     local stack = some_stack()
     if life:take(stack) then
-      bardo.emit("taken", stack)
+      tell("taken", stack)
     end
   end,
   function(life)
     bardo.timers.set("t" .. math.random(3), math.random(0, 20000), life)
     bardo.storage.set("k" .. math.random(3), life)
+  end,
+  function(life)
+    local carried = life:carried() or {}
+    local last = carried[#carried]
+    if last and last.slot then
+      move({ player = life, slot = last.slot }, { last })
+    else
+      move({ player = life }, carried)
+    end
+  end,
+  function()
+    local grave = some_grave()
+    if grave then
+      move({ grave = grave.id }, grave.contents)
+    end
+  end,
+  function()
+    local stack = some_stack()
+    if math.random(3) == 1 and bardo.items.drop_pile({ stack }, some_pile()) then
+      tell("given", stack)
+      -- Unlike an emit, this is not lost when Bardo crashes just after storing the step.
+      local key = "dropped:" .. stack.item
+      assert(bardo.storage.set(key, (bardo.storage.get(key) or 0) + stack.quantity))
+    end
+  end,
+  function(life)
+    local is_massacre = math.random(20) == 1
+    for _, victim in ipairs(is_massacre and bardo.players.all() or { some_life() or life }) do
+      victim:kill({ killer = life })
+    end
+  end,
+  function(life)
+    bardo.publish("news", life)
+  end,
+  function(life)
+    local luck = math.random(4)
+    if luck == 1 then
+      life:eliminate()
+    elseif luck == 2 then
+      bardo.release_all()
+    else
+      life:set_team("team " .. math.random(2))
+    end
   end,
 }
 
@@ -79,7 +169,7 @@ local function misbehave(life)
 end
 
 function player_death(victim)
-  bardo.emit("heard", { life = victim.number })
+  tell("heard", { life = victim.number })
   misbehave(victim)
 end
 
@@ -87,6 +177,38 @@ function player_join(player)
   misbehave(player)
   return math.random(5) == 1 and "hold" or nil
 end
+
+function player_leave(player)
+  if math.random(2) == 1 then
+    player:kill({})
+  end
+end
+
+function choose_spawn(victim)
+  misbehave(victim)
+  local point = math.random(2) == 1 and some_point() or nil
+  if point and point.y == 0 then
+    tell("chosen", { life = victim.number, x = point.x })
+  end
+  return point
+end
+
+function message(_, _, player)
+  tell("noted", "message")
+  misbehave(player)
+end
+
+function order_short(player)
+  tell("noted", "short heard")
+  misbehave(player)
+end
+
+function pile_looted(_, looter)
+  tell("noted", "pile looted")
+  misbehave(looter)
+end
+
+death_settled, team_changed = misbehave, misbehave
 
 function player_spawn(player)
   misbehave(player)

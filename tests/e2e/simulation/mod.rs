@@ -3,6 +3,7 @@
 //! `BARDO_SIMULATION_STEPS` sets the length of a longer run.
 
 mod auditor;
+mod hearing;
 mod history;
 mod orders;
 pub mod play;
@@ -11,12 +12,15 @@ use std::collections::{BTreeMap, VecDeque};
 
 use auditor::{Auditor, MODS, Sent};
 use bardo::{
-    Answer, Command, Config, Op, PlayerState, SimulatedDisk, World, WorldBuilder, command,
+    Answer, Command, Config, Op, Permission, PlayerState, SimulatedDisk, World, WorldBuilder,
+    command,
 };
 use bardo_tests::guests::lua;
 use play::{MAX_DELAY_MS, PLAYERS, Play, look};
-use rand::RngExt;
+use rand::{RngExt, seq::IndexedRandom};
 use serde_json::{Value, json};
+
+const MAX_ELIMINATION_MS: u64 = 2 * MAX_DELAY_MS;
 
 struct Simulation {
     config: Config,
@@ -41,9 +45,8 @@ fn open(config: &Config, disk: &SimulatedDisk) -> World {
 fn config_keys(preset: &str, seed: u64) -> Value {
     let mut keys = play::config_keys(preset, seed);
     keys["mod_limits"] = json!({"fuel": 1_000_000, "timeout_ms": 60_000, "faults_in_a_row": 2});
-    keys["mods"] = MODS
-        .map(|name| json!({"name": name, "allow": ["item-loss", "give-items", "take-items"]}))
-        .into();
+    keys["respawn"]["max_elimination_ms"] = json!(MAX_ELIMINATION_MS);
+    keys["mods"] = MODS.map(|name| json!({"name": name, "allow": Permission::ALL})).into();
     keys
 }
 
@@ -67,8 +70,20 @@ impl Simulation {
         }
     }
 
+    /// Work that a step had no room for is done first, so that a command's step is all its own.
     fn submit(&mut self, command: impl Into<Command>) {
-        let command = command.into();
+        let is_behind = |world: &World| {
+            let is_due = world.next_deadline().is_some_and(|at| at <= world.now());
+            is_due && !world.is_busy() && !world.is_failing()
+        };
+        while is_behind(&self.world) {
+            self.auditor.note("put off");
+            self.submit_now(command::Tick::new().into());
+        }
+        self.submit_now(command.into());
+    }
+
+    fn submit_now(&mut self, command: Command) {
         let op = command.op.clone();
         let player = match &op {
             Op::Give(command::Give { player, .. })
@@ -104,24 +119,31 @@ impl Simulation {
     fn step(&mut self) {
         match self.play.rng.random_range(0..1000) {
             0..70 => self.flush(),
-            70..73 => {
-                self.auditor.note("crash");
-                self.unanswered.clear();
-                self.world = open(&self.config, &self.disk);
-                self.auditor.restarted();
-                self.auditor.count_stored(&self.stored());
-                self.auditor.check_history(&self.world);
-            }
+            70..73 => self.crash(),
             73..76 => self.outage(),
             76..82 => {
                 let name = MODS[self.play.rng.random_range(0..MODS.len())];
                 self.submit(command::Reload::new(name));
+            }
+            82..130 => {
+                let [victim, attacker] =
+                    [(); 2].map(|()| *PLAYERS.choose(&mut self.play.rng).unwrap());
+                self.submit(command::Hit::new(victim, attacker));
             }
             _ => {
                 let command = self.play.next(&self.world);
                 self.submit(command);
             }
         }
+    }
+
+    fn crash(&mut self) {
+        self.auditor.note("crash");
+        self.unanswered.clear();
+        self.world = open(&self.config, &self.disk);
+        self.auditor.restarted();
+        self.auditor.count_stored(&self.stored());
+        self.auditor.check_history(&self.world);
     }
 
     /// What a host that started now would find.
@@ -144,12 +166,14 @@ impl Simulation {
         self.auditor.count_stored(&self.stored());
     }
 
-    /// With the disk whole but the mods as bad as ever, everyone must come back.
+    /// With the disk whole and the mods as bad as ever, short of killing, everyone must come back.
     fn finish(mut self) -> BTreeMap<String, u64> {
         self.flush();
+        self.config.mods.iter_mut().for_each(|entry| entry.deny.push(Permission::Kill));
+        self.crash();
         PLAYERS.iter().for_each(|&player| self.submit(command::Join::new(player)));
         let mut tick = Command::from(command::Tick::new());
-        tick.at = Some(self.world.now() + MAX_DELAY_MS);
+        tick.at = Some(self.world.now() + MAX_ELIMINATION_MS);
         self.submit(tick);
         PLAYERS.iter().for_each(|&player| self.submit(command::Respawn::new(player)));
         self.flush();
@@ -186,6 +210,19 @@ fn random_play_keeps_every_invariant_and_everyone_comes_back() {
         "died",
         "decided grant",
         "default grant",
+        "chosen point",
+        "killed by a mod",
+        "killed in leaving",
+        "assisted",
+        "message",
+        "pile looted",
+        "player to player",
+        "player to pile",
+        "player to grave",
+        "slot to player",
+        "grave to player",
+        "grave to slot",
+        "grave to grave",
         "looted",
         "grave-returned",
         "grave-moved",

@@ -17,6 +17,8 @@ pub fn connect(image: &[u8]) -> Connection {
 pub struct Stored {
     pub graves: BTreeMap<String, Vec<Stack>>,
     pub unsettled: u64,
+    /// What the mods made as piles, by their own account.
+    dropped: Units,
 }
 
 impl Stored {
@@ -28,7 +30,13 @@ impl Stored {
         });
         let graves = rows.unwrap().map(Result::unwrap).collect();
         let unsettled = db.query_row("SELECT count(*) FROM item_orders", [], |row| row.get(0));
-        Self { graves, unsettled: unsettled.unwrap() }
+        let sql = "SELECT substr(key, 9), value + 0 FROM mod_storage WHERE key LIKE 'dropped:%'";
+        let (mut query, mut dropped) = (db.prepare(sql).unwrap(), Units::default());
+        let rows = query.query_map([], |row| Ok((row.get::<_, String>(0)?, row.get::<_, i64>(1)?)));
+        for (item, units) in rows.unwrap().map(Result::unwrap) {
+            dropped.add(&item.into(), units);
+        }
+        Self { graves, unsettled: unsettled.unwrap(), dropped }
     }
 
     /// All that there is, once every order is settled.
@@ -66,6 +74,7 @@ impl Tally {
             unannounced.add_all(&books.gifts, 1);
         }
         surplus.add_all(&self.rotted, 1);
+        surplus.add_all(&stored.dropped, -1);
         surplus.add_all(&self.written_off, -1);
         unannounced.add_all(&self.announced, -1);
         (surplus, unannounced)

@@ -6,7 +6,7 @@ use rand::{RngExt, seq::IndexedRandom};
 use super::{Simulation, count::Stored, deeds};
 
 impl Simulation {
-    /// Only this moves time, so a grave that goes here has rotted with all that was in it.
+    /// Only this moves time, so a pile whose time is up here has rotted with all that was in it.
     pub(super) fn pass_time(&mut self) {
         self.flush();
         let mut tick = Command::from(command::Tick::new());
@@ -22,7 +22,10 @@ impl Simulation {
         loop {
             self.submit(tick.clone());
             for event in self.flush().iter().flat_map(|step| &step.events) {
-                if let EventKind::GraveRemoved(pile) = &event.kind {
+                if let EventKind::GraveRemoved(pile) = &event.kind
+                    && pile.kind == GraveKind::Pile
+                    && pile.expires_at.is_some_and(|at| at <= event.at)
+                {
                     self.note("rotted");
                     let graves = &before.as_ref().expect("a grave went before its time").graves;
                     self.tally.rotted.add_stacks(&graves[pile.grave.as_str()]);

@@ -91,6 +91,12 @@ impl Simulation {
                     }
                     EventKind::Audit { name, .. } => self.note(name.as_str()),
                     EventKind::ModFault { .. } => self.note("fault"),
+                    EventKind::Died { by_mod: Some(_), .. } => self.note("killed by a mod"),
+                    EventKind::Emitted { name, data: Some(data), .. }
+                        if name == "moved" || name == "noted" =>
+                    {
+                        self.note(data.to_value().as_str().unwrap());
+                    }
                     _ => {}
                 }
             }

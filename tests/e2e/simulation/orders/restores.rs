@@ -59,7 +59,9 @@ impl Simulation {
         if std::mem::take(&mut self.game.mismatches) > 0 {
             self.note("told of a mismatch");
         }
-        let all = stored.with(&self.game.disk);
+        // A mod may have killed whoever had a gift, and destroyed it.
+        let mut all = stored.with(&self.game.disk);
+        self.game.disk.players.values().for_each(|it| all.add_all(&it.books().destroyed, 1));
         match all.iter().find(|(item, _)| **item == relic).map_or(0, |(_, units)| units) {
             found if found == given => Ok(()),
             found => Err(format!("{given} gifts after a restore became {found}")),
