@@ -18,20 +18,20 @@ local spawn
 ---@param given SurvivalSettings
 function start(given)
   assert(#given.spawn == 0 or #given.spawn == 3, "the setting `spawn` must be [x, y, z] or []")
-  assert(given.fade_ms > 0, "the setting `fade_ms` must be above 0")
   assert(given.wait_ms <= given.max_wait_ms, "the setting `wait_ms` must not exceed `max_wait_ms`")
   settings = given
   spawn = given.spawn[1] and { x = given.spawn[1], y = given.spawn[2], z = given.spawn[3] }
+  if bardo.storage.version() < 2 then
+    graves.forget_records()
+  end
 end
 
 ---@param victim Life
----@param death Death
-function player_death(victim, _, _, _, death)
+function player_death(victim)
   local delay_ms = wait.after_death(victim, settings)
   if victim:set_respawn({ delay_ms = delay_ms, position = spawn }) then
     bardo.show.countdown("respawn", "You can respawn in", delay_ms, victim)
   end
-  graves.note_death(victim, death.position)
 end
 
 ---@param life Life
@@ -40,7 +40,6 @@ function player_spawn(life, _, cause)
   if cause == "forced" then
     bardo.show.hud("respawn", nil, life)
   end
-  graves.note_spawn(life)
 end
 
 ---@param name string
@@ -52,15 +51,6 @@ function game_event(name, player, data)
   end
 end
 
----@param name string
----@param data any
-function timer(name, data)
-  if name:find("^settled:") then
-    graves.note_loss(data)
-  elseif name:find("^forget:") then
-    graves.forget(data)
-  end
-end
-
+death_settled = graves.note_loss
 grave_looted = graves.note_loot
 grave_expired = graves.note_expiry
