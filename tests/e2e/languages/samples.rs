@@ -55,6 +55,27 @@ fn elimination() {
 }
 
 #[test]
+fn bed_defence() {
+    passes_and_plays("bed-defence");
+}
+
+#[test]
+fn battle_royale() {
+    passes_and_plays("battle-royale");
+}
+
+#[test]
+fn lifesteal() {
+    passes_and_plays("lifesteal");
+}
+
+#[test]
+fn gun_game_and_its_announcer() {
+    passes_and_plays("gun-game");
+    run(&["test", "sample-gamemodes/gun-game-announcer"]).expect(0, &[" 0 failed"]);
+}
+
+#[test]
 fn kill_streaks() {
     run(&["test", ADD_ON]).expect(0, &[" 0 failed"]);
 }
