@@ -12,6 +12,7 @@ local orders = require("orders")
 local record = require("record")
 local sessions = require("sessions")
 local settings = require("settings")
+local wait = require("wait")
 
 ---@class Death
 ---@field since number
@@ -20,13 +21,13 @@ local settings = require("settings")
 ---@field life integer? The life that the report named.
 ---@field is_wanted boolean? The player has pressed the button.
 ---@field ends number? When the wait is over, if that is known.
----@field blocked string? `hold` or `duel`.
+---@field blocked string? `hold`, `duel` or `eliminated`.
+---@field asked_with string? The wish in the last `respawn`, as JSON.
 ---@field in_step_at number When the adapter last could have spoken to Bardo of this player.
 ---@field next_question number When to ask Bardo how the wait stands.
 
 local deaths = {}
 
-local QUESTION_SECONDS = 2
 -- Without Bardo, how long a player who presses nothing stays dead.
 local OWN_WAIT_SECONDS = 3
 
@@ -69,7 +70,7 @@ function deaths.reconcile(session, known)
   elseif death then
     death.report = nil
   else
-    -- The game has crashed back to before a death, which stands.
+    -- A gamemode has killed them, or the game has crashed back to before a death, which stands.
     begin(session).is_wanted = true
     body.kill(session)
   end
@@ -99,33 +100,6 @@ function deaths.report(session)
     for _, stack in ipairs(reply.left_out or {}) do
       local item = tostring(stack.item)
       log.say("warning", "%s keeps their %s: %s", session.name, item, tostring(stack.reason))
-    end
-  end)
-end
-
----Learns how long the wait is, and asks for the respawn once that is the player's due.
----@param session Session
----@param death Death
-local function question(session, death)
-  death.next_question = math.huge
-  link.send({ op = "player", player = session.name }, function(reply)
-    if session.death ~= death or not sessions.is_present(session) then
-      return
-    end
-    local now, wait = clock.now(), (reply.wait_ms or 0) / 1000
-    death.ends, death.blocked = not reply.blocked and now + wait or nil, reply.blocked
-    death.next_question = math.min(death.next_question, now + wait + QUESTION_SECONDS)
-    if not (reply.ok and reply.online) then
-      session.stage = "absent"
-    elseif reply.state ~= "dead" then
-      deaths.reconcile(session, reply)
-    elseif link.hello.trigger == "request" then
-      if death.is_wanted then
-        link.send_once({ op = "respawn", player = session.name })
-      end
-    elseif wait == 0 and not reply.blocked then
-      -- The timer is overdue. Asking any earlier would skip the default wait.
-      link.send_once({ op = "respawn", player = session.name })
     end
   end)
 end
@@ -181,7 +155,7 @@ local function step(session)
   elseif is_in_step(session) then
     deaths.report(session)
     if now >= death.next_question then
-      question(session, death)
+      wait.question(session, death, deaths.reconcile)
     end
   end
 end
@@ -201,8 +175,14 @@ end))
 
 link.on("died", function(event)
   local session = sessions.by_name[event.player]
-  if session and session.stage == "ready" and event.life == session.life then
-    deaths.reconcile(session, { life = event.life, state = "dead" })
+  if not (session and session.stage == "ready" and event.life == session.life) then
+    return
+  end
+  local was_alive = not session.death
+  deaths.reconcile(session, { life = event.life, state = "dead" })
+  if was_alive and session.death then
+    -- Someone whom Luanti will not let die has no button to press.
+    session.death.is_wanted = session.player:get_hp() > 0
   end
 end)
 

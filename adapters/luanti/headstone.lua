@@ -62,7 +62,9 @@ function headstone.draw(grave, object)
   if not object then
     return nil
   end
-  local title = ("%s's %s"):format(text.plain(grave.owner, 64), text.plain(grave.kind, 16))
+  -- A gamemode's own pile has no owner.
+  local whose = grave.owner == "" and "A" or text.plain(grave.owner, 64) .. "'s"
+  local title = whose .. " " .. text.plain(grave.kind, 16)
   local stacks = ("%d stack%s"):format(grave.count, grave.count == 1 and "" or "s")
   local half = shape.size.y / 2
   object:get_luaentity().grave = grave.grave

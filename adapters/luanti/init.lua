@@ -24,7 +24,11 @@ for _, name in ipairs({ "players", "deaths", "reports", "saves", "graves", "voca
 end
 require("admin")
 require("commands")
+require("hits")
 require("neighbours")
+
+-- All that other mods can use.
+rawset(_G, "bardo", { register_on_emit = require("emits").register })
 
 local receive, transmit = log.guarded(link.receive), log.guarded(link.transmit)
 link.open(http)

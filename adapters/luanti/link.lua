@@ -13,6 +13,7 @@ local TIMEOUT_SECONDS = 30
 local MOST_COMMANDS, MOST_BYTES = 500, 2 * 1024 * 1024
 -- At the start, so many past events are read for what gamemodes still have on the screen.
 local HISTORY = 1000
+local ABILITIES = { "kill", "hits", "wishes", "transfers" }
 local TRY_AGAIN = { busy = true, ["storage-failed"] = true }
 
 ---@alias OnReply fun(reply: table, events: integer) `events` is how many came just before it.
@@ -115,7 +116,7 @@ end
 ---@return string? why The response is of no use.
 local function fault_in(result, lines, hello)
   if not result.succeeded then
-    return result.timeout and "it does not answer" or "no connection; is it running?"
+    return result.timeout and "it does not answer" or "no connection; see that it is running"
   elseif not (hello and hello.ok) then
     local said = (hello or lines[1] or {}).message or "this is no Bardo server"
     return ("HTTP %d, %s; check bardo.url and bardo.token"):format(result.code, tostring(said))
@@ -183,6 +184,7 @@ function link.receive()
   end
   if is_afresh or not was_up then
     log.say("action", "linked to Bardo at %s", settings.url)
+    link.send({ op = "hello", can = ABILITIES })
     raise("linked", is_afresh)
   end
 end

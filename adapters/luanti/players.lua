@@ -7,6 +7,7 @@ local link = require("link")
 local log = require("log")
 local orders = require("orders")
 local record = require("record")
+local reports = require("reports")
 local sessions = require("sessions")
 local settings = require("settings")
 
@@ -81,9 +82,13 @@ core.register_on_leaveplayer(log.guarded(function(player)
   sessions.by_name[session.name] = nil
   -- Leaving at once is no way out of a death.
   log.try(deaths.report, session)
+  -- A gamemode may kill the leaver, where they stand and with what they carry.
+  log.try(reports.refresh, session)
   if session.was_announced then
     link.send_once({ op = "leave", player = session.name })
   end
 end))
+-- First, while 3d_armor still knows what they wear.
+table.insert(core.registered_on_leaveplayers, 1, table.remove(core.registered_on_leaveplayers))
 
 return players

@@ -17,6 +17,7 @@ local log = require("log")
 ---@field asking Waiting? An `orders` that is unanswered.
 ---@field is_catching_up boolean? The `spawn` that follows a pardon is unanswered.
 ---@field is_at_grave boolean? A command about a grave is unanswered.
+---@field wish string? What they typed after /wish.
 ---@field next_report number?
 ---@field told_position Vector?
 ---@field told_items string?

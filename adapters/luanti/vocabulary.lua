@@ -24,7 +24,11 @@ local vocabulary = {}
 local CHAT_BYTES, LINE_BYTES, CELL_BYTES = 2000, 200, 64
 local MOST_LINES, MOST_ROWS = 16, 20
 local ANNOUNCE_MS = 4000
-local BLOCKED = { hold = "Waiting for the gamemode", duel = "Waiting for the duel to end" }
+local BLOCKED = {
+  hold = "Waiting for the gamemode",
+  duel = "Waiting for the duel to end",
+  eliminated = "You are out of this round",
+}
 
 ---What has been shown to all, for those who come later.
 ---@type Screen

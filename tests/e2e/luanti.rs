@@ -4,6 +4,7 @@ mod admin;
 mod command;
 mod conservation;
 mod long;
+mod modes;
 mod neighbours;
 mod outages;
 mod play;

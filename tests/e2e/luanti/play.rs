@@ -20,7 +20,7 @@ fn a_kill_a_wait_a_grave_and_a_loot() {
         pack('ada'):get_stack('main', 9):to_string(), pack('ada'):get_stack('craft', 4):to_string()})";
     let before = rig.lua(whole);
 
-    rig.lua("slay('bob', 'ada')");
+    rig.lua("hit('bob', 'ada', 1000)");
     rig.until("hud('ada', 'wait') == 'Waiting for the gamemode'");
     let died = &rig.events("died")[0];
     let cause = [&died["player"], &died["killer"], &died["weapon"]];

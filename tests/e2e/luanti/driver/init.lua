@@ -92,10 +92,11 @@ function scope.loot(name, headstone)
   object:punch(scope.P(name), 1, { damage_groups = { fleshy = 100 } })
 end
 
----@param killer string
+---@param attacker string
 ---@param victim string
-function scope.slay(killer, victim)
-  scope.P(victim):punch(scope.P(killer), 10, { damage_groups = { fleshy = 1000 } })
+---@param damage integer
+function scope.hit(attacker, victim, damage)
+  scope.P(victim):punch(scope.P(attacker), 10, { damage_groups = { fleshy = damage } })
 end
 
 ---Has a player's client press Respawn. From Luanti 5.10 that button is on a form of the server's,
