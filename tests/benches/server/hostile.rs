@@ -47,7 +47,7 @@ timer, player_death = churn, churn";
 /// A guest whose timer, and perhaps its death handler, repeats `work` and sets the timer again. Its
 /// memory is one ring of cache lines in a scattered order.
 fn looping(work: &str, times: u32, in_death: bool) -> Vec<u8> {
-    let version = bardo::WIT_VERSION;
+    let version = "1.0.0";
     let module = format!(
         r#"(module
         (import "bardo:gamemode/timers@{version}" "set" (func $set (param i32 i32 i32 i32 i32 i32 i32)))
