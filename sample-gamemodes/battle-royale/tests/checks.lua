@@ -53,7 +53,7 @@ local function note_emit(emit, step, drawn)
   elseif emit.name == "bardo:hud" and emit.data.id == "storm" and emit.to then
     warned_until[emit.to] = emit.data.text and emit.at + step.settings.storm_ms
   elseif emit.name == "bardo:announce" then
-    circle = nil
+    circle, standing = nil, {}
   end
 end
 
@@ -87,7 +87,6 @@ function check(step)
     local is_ready = #assert(bardo.players.all()) >= step.settings.min_players
     is_wanted = is_ready and is_wanted
     assert(not is_wanted or bardo.timers.remaining_ms("begin"), "no round will start")
-    standing = {}
   end
   for _, player in pairs(step.players) do
     assert(circle or player.blocked ~= "eliminated", "a player is out, and there is no round")
