@@ -355,3 +355,27 @@ fn a_database_that_really_cannot_grow_refuses_deaths_until_it_can() {
     assert!(log.contains("DEATH_PERSIST_DESYNC") && log.contains("AUDIT_LOG"), "{log}");
     Run::of(bardo().arg("audit").arg(&path)).expect(0, &["death-persist-retry-failed", "3 coins"]);
 }
+
+#[test]
+fn a_world_that_kept_its_players_warns_if_it_is_opened_to_forget_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let visit = "{\"op\": \"join\", \"player\": \"ann\"}\n{\"op\": \"leave\", \"player\": \"ann\"}";
+    std::fs::write(folder.path().join("visit.jsonl"), visit).unwrap();
+    std::fs::write(folder.path().join("m.lua"), "function player_death() end").unwrap();
+    let warns = |preset: &str| {
+        let args = [
+            "run",
+            "m.lua",
+            "--scenario",
+            "visit.jsonl",
+            "--db",
+            "w.db",
+            "--json",
+            "--preset",
+            preset,
+        ];
+        let run = bardo_tests::Run::of(bardo_tests::bardo().current_dir(&folder).args(args));
+        run.expect(0, &[]).stdout.contains("the next to leave is forgotten")
+    };
+    assert_eq!(["rpg", "rpg", "arena"].map(warns), [false, false, true]);
+}

@@ -37,6 +37,11 @@ pub struct Project {
 
 impl Project {
     pub fn open(dir: &Path) -> Result<Self> {
+        ensure!(
+            !dir.is_file(),
+            "{} is a file, which runs as it is; to build one, make a folder with `bardo new`",
+            dir.display()
+        );
         let path = dir.join(Manifest::FILE_NAME);
         let manifest_text = fs::read_to_string(&path).with_context(|| {
             format!("cannot read {}; `bardo new` makes a gamemode's folder", path.display())

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bardo_core::{config::ModConfig, mods::ModSetup};
 
-use crate::{Config, Error, Json, Manifest, Package, Permission, sandbox::WasmProgram};
+use crate::{Config, Error, Json, Manifest, Package, Permission, oversights, sandbox::WasmProgram};
 
 /// A compiled gamemode. It is cheap to clone, and any number of worlds can run it.
 #[derive(Clone)]
@@ -24,7 +24,11 @@ impl Gamemode {
             name: package.name.clone(),
             sha256: package.sha256(),
             package: package.clone().into(),
-            warnings: of_header.into_iter().chain(program.warnings()).collect(),
+            warnings: of_header
+                .into_iter()
+                .chain(oversights::warnings(package))
+                .chain(program.warnings())
+                .collect(),
             program: program.into(),
             is_tried_alone: false,
         }

@@ -26,6 +26,7 @@ mod fuzz_rules;
 mod gamemode;
 mod manifest;
 mod nesting;
+mod oversights;
 mod package;
 mod sandbox;
 mod scripts;

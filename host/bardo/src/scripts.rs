@@ -18,6 +18,15 @@ pub(crate) struct Sources {
     pub files: BTreeMap<String, Vec<u8>>,
 }
 
+impl Sources {
+    /// Whether a script has this global function, written in the usual way.
+    pub fn define_function(&self, name: &str) -> bool {
+        let start = format!("function {name}(");
+        let mut lines = self.files.values().flat_map(|text| text.split(|&byte| byte == b'\n'));
+        lines.any(|line| line.starts_with(start.as_bytes()))
+    }
+}
+
 pub(crate) fn is_lua(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))
 }

@@ -27,6 +27,17 @@ function team_changed() error('no handler') end";
 }
 
 #[test]
+fn a_misplaced_key_and_a_handler_that_cannot_hear_are_warned_of() {
+    for (script, words) in [
+        ("--! api = '1.1'\n--! [settings]\n--! storage_version = 2", "above `[settings]`"),
+        ("--! api = '1.1'\nfunction message() end", "`subscribes`"),
+    ] {
+        assert!(matches!(lua("m", script).warnings(), [only] if only.contains(words)), "{script}");
+    }
+    assert!(lua("m", &format!("{HEADER}function message() end")).warnings().is_empty());
+}
+
+#[test]
 fn a_later_call_in_a_script_of_1_0_names_the_mend() {
     for call in ["victim:kill()", "bardo.items.graves()"] {
         let mut game =

@@ -84,6 +84,15 @@ fn a_settled_death_can_go_to_the_killer() {
 }
 
 #[test]
+fn the_grave_of_a_player_who_fled_and_is_forgotten_can_be_read() {
+    let punish = "function player_leave(life) life:kill() end";
+    let mut game = with_ten_gems(json!({}), &format!("{LOOT_TO_BOB} {punish}"));
+    assert!(game.ok(json!({"op": "leave", "player": "ann"})).all("mod-fault").is_empty());
+    game.join("ann");
+    assert_eq!(count(&mut game), [0, 10, 0]);
+}
+
+#[test]
 fn where_the_game_keeps_items_only_what_it_removed_arrives() {
     let heard = "function order_short(_, stacks, adding) print(stacks[1].quantity, adding) end";
     let mut game =

@@ -52,9 +52,7 @@ pub(super) fn above_level(sources: &Sources, level: u16) -> Vec<String> {
         let (_, needed) =
             home_of(handler).filter(|it| it.1 > level && handler != Handler::Message)?;
         let name = handler.as_str().replace('-', "_");
-        let start = format!("function {name}(");
-        let mut lines = sources.files.values().flat_map(|text| text.split(|&byte| byte == b'\n'));
-        lines.any(|line| line.starts_with(start.as_bytes())).then(|| {
+        sources.define_function(&name).then(|| {
             format!(
                 "defines `{name}`, which is a handler only under `api = \"1.{needed}\"`; add that \
                  to gamemode.toml, or after `--!` on a loose script's first line"

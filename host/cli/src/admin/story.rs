@@ -87,7 +87,7 @@ pub fn tell(death: &DeathRecord, now: u64) -> Vec<[String; 3]> {
         add(None, "not found", format!("{}, which the game could not remove", items(&death.short)));
     }
     let mut respawn = death.respawn.as_ref().map_or_else(
-        || "none".into(),
+        || "none so far".into(),
         |it| format!("at {} ({})", place(it.position, it.interior), it.cause),
     );
     let decider = death.respawn.as_ref().and_then(|it| it.by_mod.as_ref());

@@ -37,6 +37,7 @@ impl Engine {
             names.iter().try_for_each(|name| engine.add(name))?;
             engine.state.is_opening = false;
             engine.state.pin_roster();
+            engine.state.warn_if_no_longer_keeping();
             engine.set_aside_the_unloaded();
             engine.settle();
             Ok(())

@@ -38,14 +38,17 @@ impl State {
                     .range((Bound::Excluded(after), Bound::Unbounded))
                     .map(|(id, _)| *id),
             ),
-            Some(owner) => Box::new(self.graves_of_key(&self.player(owner)?.key, after)),
+            // A game that keeps the items knows a player by their key, through any number of joins.
+            Some(owner) => match self.player(owner).ok().filter(|_| self.game_keeps_items()) {
+                Some(player) => Box::new(self.graves_of_key(&player.key, after)),
+                None => {
+                    let range =
+                        (Bound::Excluded((owner, after)), Bound::Included((owner, GraveId::MAX)));
+                    Box::new(self.tables.graves_by_victim.range(range).map(|(_, id)| *id))
+                }
+            },
         };
-        // A key that the game has reused may have an earlier player's graves.
-        let is_meant = |grave: &Grave| {
-            self.game_keeps_items() || owner.is_none_or(|id| grave.owner.player == id)
-        };
-        let graves =
-            ids.map(|id| (id, &self.tables.graves[&id])).filter(|(_, grave)| is_meant(grave));
+        let graves = ids.map(|id| (id, &self.tables.graves[&id]));
         let (mut page, mut bytes) = (Vec::new(), 0);
         for (id, grave) in graves.take(GRAVES_PER_PAGE) {
             bytes += grave.items.iter().map(Stack::weight).sum::<usize>();

@@ -150,6 +150,19 @@ impl State {
         });
     }
 
+    /// A stored world that is opened without its preset would lose its players' items one by one.
+    pub(crate) fn warn_if_no_longer_keeping(&mut self) {
+        if self.config.respawn.on_leave == OnLeave::Forget
+            && self.player_count() > self.online_count()
+        {
+            self.warn(
+                "this world has kept players who left, but under this config the next to leave is \
+                 forgotten, with all that they carry; use `--preset rpg`, or `respawn.on_leave = \"keep\"`"
+                    .into(),
+            );
+        }
+    }
+
     /// Runs after the mods have heard the player leave.
     pub(crate) fn forget_unless_kept(&mut self, id: PlayerId) {
         if self.config.respawn.on_leave == OnLeave::Forget {

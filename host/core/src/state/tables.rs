@@ -96,6 +96,8 @@ pub(crate) struct Tables {
     pub graves_by_owner: BTreeSet<(PlayerId, GraveId)>,
     /// Graves and piles of every kind, by their owner's key.
     pub graves_by_key: BTreeSet<(Text, GraveId)>,
+    /// All that a death has left, by a victim who may since have been forgotten.
+    pub graves_by_victim: BTreeSet<(PlayerId, GraveId)>,
     /// For each handler, whether any loaded mod has it.
     pub heard: [bool; Handler::ALL.len()],
     pub deadlines: BTreeSet<(u64, Due)>,
@@ -248,6 +250,10 @@ impl Tables {
         reindex(&mut self.deadlines, deadline(old), deadline(new.as_ref()));
         let keyed = |grave: Option<&Grave>| grave.map(|grave| (grave.owner_key.clone(), id));
         reindex(&mut self.graves_by_key, keyed(old), keyed(new.as_ref()));
+        let left = |grave: Option<&Grave>| {
+            grave.filter(|grave| grave.by_mod.is_none()).map(|grave| (grave.owner.player, id))
+        };
+        reindex(&mut self.graves_by_victim, left(old), left(new.as_ref()));
         for (grave, change) in [(old, -1), (new.as_ref(), 1)] {
             if let Some(maker) = grave.and_then(|grave| grave.by_mod.clone()) {
                 let piles = &mut self.mods.entry(maker).or_default().piles;
