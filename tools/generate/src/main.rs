@@ -2,6 +2,9 @@
 
 mod c;
 mod c_bindings;
+mod go;
+mod go_functions;
+mod go_values;
 mod host;
 mod js;
 mod lua;
@@ -31,6 +34,7 @@ fn main() -> Result<()> {
         js::write,
         python::write,
         c::write,
+        go::write,
         page::write,
     ];
     writers.iter().try_for_each(|write| write(&api, &mut output))?;

@@ -87,6 +87,7 @@ fn formatters(path: &str) -> Vec<String> {
         "py" => {
             vec![format!("ruff check --quiet --fix-only {ruff}"), format!("ruff format {ruff}")]
         }
+        "go" => vec!["gofmt".into()],
         "lua" => vec!["stylua --config-path guest-sdk/lint/stylua.toml -".into()],
         _ => Vec::new(),
     }

@@ -1,0 +1,3 @@
+module bardo
+
+go 1.26
