@@ -15,14 +15,14 @@ export CARGO_TARGET_DIR=$scratch/target
 
 try_every_language() {
   local bardo=$scratch/$1/bin/bardo
-  for language in lua rust js ts python c; do
+  for language in lua rust js ts python c go; do
     local folder=$scratch/$1/$1-$language
     "$bardo" new "$folder" --lang $language
     "$bardo" build "$folder" -o "$folder.wasm"
     "$bardo" check "$folder.wasm" >/dev/null
     "$bardo" test "$folder"
   done
-  echo "ok: all six languages, $1"
+  echo "ok: every language, $1"
 }
 
 cargo install --debug --locked --git "file://$scratch/checkout" --root from-git bardo-cli

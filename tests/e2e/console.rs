@@ -135,6 +135,15 @@ fn dev_shows_what_the_toolchain_printed() {
 }
 
 #[test]
+fn dev_watches_whatever_a_build_command_may_read() {
+    let manifest =
+        "name = 'own'\nlanguage = 'other'\n[build]\ncommand = ['sh', 'steps']\noutput = 'o'";
+    let files = folder(&[("gamemode.toml", manifest), ("steps", "echo first; false")]);
+    let error = save(&dev(&files, ""), &files, "steps", "echo second; false");
+    assert!(error.to_string().contains("second"), "{error}");
+}
+
+#[test]
 fn dev_pauses_and_refuses_a_bad_speed_or_folder() {
     let files = folder(&[("rule.lua", "")]);
     let server = dev(&files, "rule.lua --speed 100");

@@ -6,9 +6,11 @@ mod authoring;
 mod conformance;
 mod docs;
 mod engine;
+mod go;
 mod lua;
 mod mistakes;
 mod ordinary;
+mod other;
 mod samples;
 mod stock;
 
@@ -19,13 +21,14 @@ use bardo_tests::{Run, bardo, repo, run};
 use tempfile::TempDir;
 
 /// Each language, and the file of its template that has the handlers.
-const LANGUAGES: [(&str, &str); 6] = [
+const LANGUAGES: [(&str, &str); 7] = [
     ("lua", "main.lua"),
     ("rust", "src/lib.rs"),
     ("js", "main.js"),
     ("ts", "main.ts"),
     ("python", "main.py"),
     ("c", "main.c"),
+    ("go", "main.go"),
 ];
 
 fn read(path: impl AsRef<Path>) -> String {

@@ -8,7 +8,7 @@ mod process;
 use std::path::{Path, PathBuf};
 
 pub use game::{Game, Output};
-pub use process::{Run, Served, bardo, run};
+pub use process::{Run, Served, bardo, run, with_toolchains};
 
 /// A path from the root of the repository.
 pub fn repo(path: &str) -> PathBuf {

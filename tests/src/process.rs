@@ -14,7 +14,8 @@ use crate::{Output, profile_dir, repo};
 /// A program with the toolchains of `.ci/guests install`, and one folder for all guests' builds.
 pub fn with_toolchains(program: impl AsRef<OsStr>) -> Command {
     let (guests, path) = (repo("target/guests"), env::var_os("PATH").unwrap_or_default());
-    let path = [guests.join("rust/bin")].into_iter().chain(env::split_paths(&path));
+    let own = ["rust/bin", "go/bin", "tools/ziglang-0.16.0/ziglang"].map(|bin| guests.join(bin));
+    let path = own.into_iter().chain(env::split_paths(&path));
     let mut command = Command::new(program);
     command.env("PATH", env::join_paths(path).unwrap());
     command.env("BARDO_TOOLS", guests.join("tools")).env("CARGO_TARGET_DIR", guests);

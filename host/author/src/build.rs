@@ -13,7 +13,7 @@ use bardo_runner::{
 
 use crate::{
     embedded::write_if_changed,
-    languages::{Compiled, c, js, lua, python, rust},
+    languages::{Compiled, c, go, js, lua, other, python, rust},
     project::{Project, has_extension},
     stamp::Stamp,
 };
@@ -57,7 +57,7 @@ pub fn tend(dir: &Path, role: Role) -> Result<()> {
 /// Whether anything that the folder's last build read has changed. Lua runs from its sources.
 pub fn needs_build(dir: &Path) -> Result<bool> {
     let project = Project::open(dir)?;
-    Ok(project.language != Language::Lua
+    Ok((project.language != Language::Lua || project.build.is_some())
         && !Stamp::saved(&project).map_or(Ok(false), |stamp| stamp.still_holds(&project))?)
 }
 
@@ -87,17 +87,25 @@ fn build_project(project: &Project) -> Result<()> {
     let (package, inputs) = package(project, scratch.path())?;
     fs::write(&component, package.to_bytes())?;
     fs::rename(component, project.component_path())?;
+    if project.build.is_some() && Stamp::current(project)?.sources != stamp.sources {
+        eprintln!(
+            "warning: the folder changed during the build, so it will be built again. If the \
+             command writes into it, write under build/, or list `sources` under [build]"
+        );
+    }
     stamp.save(project, &inputs, begun)
 }
 
 fn package(project: &Project, scratch: &Path) -> Result<(Package, Vec<PathBuf>)> {
-    let Compiled { component, inputs } = match project.language {
-        Language::Lua => return Ok((lua::package(project)?, Vec::new())),
-        Language::Rust => rust::compile(project)?,
-        Language::Js | Language::Ts => js::compile(project, scratch)?,
-        Language::Python => python::compile(project, scratch)?,
-        Language::C => c::compile(project, scratch)?,
-        other => bail!("this `bardo` cannot build {other}"),
+    let Compiled { component, inputs } = match (&project.build, project.language) {
+        (Some(build), _) => other::compile(project, build)?,
+        (_, Language::Lua) => return Ok((lua::package(project)?, Vec::new())),
+        (_, Language::Rust) => rust::compile(project)?,
+        (_, Language::Js | Language::Ts) => js::compile(project, scratch)?,
+        (_, Language::Python) => python::compile(project, scratch)?,
+        (_, Language::C) => c::compile(project, scratch)?,
+        (_, Language::Go) => go::compile(project, scratch)?,
+        _ => bail!(other::NEEDS_COMMAND),
     };
     let package = Package::from_component("gamemode", component)?;
     Ok((package.with_manifest(&project.manifest_text)?, inputs))

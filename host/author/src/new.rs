@@ -11,6 +11,10 @@ use crate::{embedded, project::Project};
 /// Writes the template and the SDK, into a folder that is missing or has only dot files. Returns the
 /// gamemode's name.
 pub fn new(dir: &Path, language: Language) -> Result<String> {
+    ensure!(
+        language != Language::Other,
+        "there is no template for another language; docs/other-languages.md shows how to bring one"
+    );
     let is_visible = |entry: &fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
     let in_use = fs::read_dir(dir).is_ok_and(|entries| entries.flatten().any(|it| is_visible(&it)));
     ensure!(
@@ -45,7 +49,7 @@ fn gamemode_name(dir: &Path) -> String {
     if name.is_empty() { "mode".into() } else { name.trim_end_matches('-').into() }
 }
 
-/// Cargo takes fewer names than a manifest does.
+/// Cargo and Go take fewer names than a manifest does.
 fn crate_name(name: &str) -> String {
     let is_plain = name.is_ascii() && name.starts_with(|c: char| c.is_ascii_alphabetic());
     if is_plain { format!("{name}-gamemode") } else { "gamemode".into() }

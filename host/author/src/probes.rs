@@ -23,10 +23,12 @@ pub struct ProbedBuild {
 }
 
 /// The copy of a folder whose present build has this digest. None in a language that has no need
-/// of one. It is kept under `build/probed`, until that build changes.
+/// of one, or with a build command of its own. It is kept under `build/probed`, until that build
+/// changes.
 pub fn build_with_probes(dir: &Path, sha256: &str) -> Result<Option<ProbedBuild>> {
     let project = Project::open(dir)?;
-    if !matches!(project.language, Language::Js | Language::Ts | Language::Python) {
+    let is_script = matches!(project.language, Language::Js | Language::Ts | Language::Python);
+    if !is_script || project.build.is_some() {
         return Ok(None);
     }
     let add = |hash: Sha256, (_, text): (String, &str)| hash.chain_update(text);

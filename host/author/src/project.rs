@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use bardo::{Api, Language, Manifest, Package};
+use bardo::{Api, BuildCommand, Language, Manifest, Package};
 use walkdir::WalkDir;
 
 use crate::embedded;
@@ -17,7 +17,9 @@ fn sdk_and_extensions(language: Language) -> (&'static str, &'static [&'static s
         Language::Js | Language::Ts => ("js", &["js", "mjs", "cjs", "ts", "mts", "cts", "json"]),
         Language::Python => ("python", &["py"]),
         Language::C => ("c", &["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "inc"]),
-        _ => ("lua", &["lua"]),
+        Language::Go => ("go", &["go", "mod", "sum", "work"]),
+        Language::Lua => ("lua", &["lua"]),
+        _ => ("none", &[]),
     }
 }
 
@@ -27,11 +29,16 @@ pub const SDK_ROOT: &str = ".bardo";
 /// Top-level folders that hold no source of the gamemode's own.
 pub const NOT_SOURCE: &[&str] = &["build", "target", "tests", "node_modules", "venv"];
 
+/// What builds and runs leave in a folder: components, recordings and databases.
+const PRODUCTS: &[&str] = &["wasm", "jsonl", "db", "db-wal", "db-shm"];
+
 pub struct Project {
     pub dir: PathBuf,
     pub language: Language,
     pub manifest_text: String,
     pub api: Api,
+    /// The manifest's own command, which replaces the language's route.
+    pub build: Option<BuildCommand>,
     entry: Option<String>,
 }
 
@@ -46,9 +53,9 @@ impl Project {
         let manifest_text = fs::read_to_string(&path).with_context(|| {
             format!("cannot read {}; `bardo new` makes a gamemode's folder", path.display())
         })?;
-        let Manifest { language, entry, api, .. } =
+        let Manifest { language, entry, api, build, .. } =
             Manifest::parse(&manifest_text, &path.display().to_string())?;
-        Ok(Self { dir: std::path::absolute(dir)?, language, manifest_text, api, entry })
+        Ok(Self { dir: std::path::absolute(dir)?, language, manifest_text, api, build, entry })
     }
 
     /// The file with the handlers, relative to the folder.
@@ -64,6 +71,10 @@ impl Project {
 
     pub fn build_dir(&self) -> PathBuf {
         self.dir.join("build")
+    }
+
+    pub fn wit_dir(&self) -> PathBuf {
+        self.dir.join(SDK_ROOT).join("wit")
     }
 
     pub fn component_path(&self) -> PathBuf {
@@ -106,6 +117,18 @@ impl Project {
         self.gather(true)
     }
 
+    /// Whether a build depends on the file at this path within the folder.
+    pub fn reads(&self, path: &Path) -> bool {
+        let is_at = |name: &String| self.dir.join(path).starts_with(self.dir.join(name));
+        path != Path::new("bardo.toml")
+            && match &self.build {
+                None => has_extension(path, sdk_and_extensions(self.language).1),
+                Some(build) if is_at(&build.output) => false,
+                Some(build) if build.sources.is_empty() => !has_extension(path, PRODUCTS),
+                Some(build) => build.sources.iter().any(is_at),
+            }
+    }
+
     fn gather(&self, through_links: bool) -> Result<Vec<PathBuf>> {
         let (mut sources, mut seen) = (Vec::new(), BTreeSet::new());
         let walk = WalkDir::new(&self.dir).min_depth(1).follow_links(through_links);
@@ -128,10 +151,7 @@ impl Project {
                 }
             };
             let path = file.strip_prefix(&self.dir)?;
-            if has_extension(path, sdk_and_extensions(self.language).1)
-                && file.is_file()
-                && path != Path::new("bardo.toml")
-            {
+            if self.reads(path) && file.is_file() {
                 sources.push(path.into());
             }
         }

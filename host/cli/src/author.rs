@@ -12,7 +12,7 @@ use crate::terminal::{self, quoted, say, say_json};
 pub struct NewArgs {
     /// The folder to create, whose name becomes the gamemode's
     pub dir: PathBuf,
-    /// The language to write it in: lua, rust, js, ts, python or c
+    /// The language to write it in: lua, rust, js, ts, python, c or go
     #[arg(long, default_value = "lua")]
     pub lang: Language,
 }

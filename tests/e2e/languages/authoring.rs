@@ -72,6 +72,11 @@ fn c() {
 }
 
 #[test]
+fn go() {
+    own_print_clock_and_random(&new_to_one_file("go"), "main.go", "probe.go");
+}
+
+#[test]
 fn a_change_in_an_inner_folder_named_target_is_noticed() {
     let project = Project::new("inner-target", "c");
     fs::create_dir_all(project.dir.join("ai/target")).unwrap();

@@ -90,6 +90,17 @@ fn in_c() {
 }
 
 #[test]
+fn in_go() {
+    builds_fail(
+        "go",
+        "main.go",
+        &[("PlayerDeath:", "PlayerDaeth:", &["main.go:15", "PlayerDaeth"])],
+    );
+    let sdk_lines = "require bardo v0.0.0\n\nreplace bardo => ./.bardo/sdk/go";
+    builds_fail("go", "go.mod", &[(sdk_lines, "", &["`replace bardo => ./.bardo/sdk/go`"])]);
+}
+
+#[test]
 fn in_the_manifest() {
     builds_fail(
         "js",
@@ -122,6 +133,7 @@ fn a_missing_toolchain() {
         ("js", "install Node.js"),
         ("python", "install Python"),
         ("c", "install Python"),
+        ("go", "install Go"),
     ];
     for (language, mend) in mends {
         let project = Project::new("bare", language);

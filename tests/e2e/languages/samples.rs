@@ -76,6 +76,11 @@ fn gun_game_and_its_announcer() {
 }
 
 #[test]
+fn bounty() {
+    passes_and_plays("bounty");
+}
+
+#[test]
 fn kill_streaks() {
     run(&["test", ADD_ON]).expect(0, &[" 0 failed"]);
 }

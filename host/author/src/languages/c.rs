@@ -67,7 +67,8 @@ pub fn compile(project: &Project, scratch: &Path) -> Result<Compiled> {
         handler_fields().join(", ")
     );
     ensure!(output.status.success(), "the build failed; the message from `zig` is above");
-    let component = super::compiled::componentize(&without_dwarf(&fs::read(module)?)?)?;
+    let module = super::compiled::without_dwarf(&fs::read(module)?)?;
+    let component = super::compiled::componentize(&module)?;
     // With -MM, zig supplies its libc's headers only if it is given a single file.
     let mut inputs = BTreeSet::new();
     for source in sources.chunks(1) {
@@ -82,22 +83,6 @@ fn handler_fields() -> Vec<&'static str> {
     let header = embedded::files("sdk/c").filter(|(name, _)| name == "bardo.h");
     let fields = header.flat_map(|(_, text)| text.split(" (*").skip(1));
     fields.filter_map(|rest| Some(rest.split_once(")(")?.0)).collect()
-}
-
-/// DWARF is most of the module and holds the author's paths. zig can strip it only together with
-/// the function names, which backtraces need.
-fn without_dwarf(module: &[u8]) -> Result<Vec<u8>> {
-    let (header, sections) = module.split_at_checked(8).context("zig wrote no wasm module")?;
-    let mut kept = header.to_vec();
-    let mut reader = wasmparser::BinaryReader::new(sections, 0);
-    while !reader.eof() {
-        let start = reader.current_position();
-        let (id, mut section) = (reader.read_u8()?, reader.read_reader()?);
-        if id != 0 || !section.read_string()?.starts_with(".debug_") {
-            kept.extend(&sections[start..reader.current_position()]);
-        }
-    }
-    Ok(kept)
 }
 
 fn zig() -> Result<PathBuf> {

@@ -2,8 +2,11 @@
 
 pub mod c;
 mod compiled;
+mod contract;
+pub mod go;
 pub mod js;
 pub mod lua;
+pub mod other;
 mod pyproject;
 pub mod python;
 pub mod rust;

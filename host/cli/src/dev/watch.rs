@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use bardo_author::{NOT_SOURCE, has_extension, is_source_file};
+use bardo_author::{NOT_SOURCE, Project, has_extension, is_source_file};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 /// An editor saves in several steps, and a formatter saves many files.
@@ -78,5 +78,8 @@ fn is_source(path: &Path, folder: &Path) -> bool {
     let is_check = within.starts_with("tests") && has_extension(path, &["lua"]);
     !within.components().any(is_hidden)
         && (is_check || !NOT_SOURCE.iter().any(|name| within.starts_with(name)))
-        && (path.is_dir() || is_source_file(path) || has_extension(path, &["wasm"]))
+        && (path.is_dir()
+            || is_source_file(path)
+            || has_extension(path, &["wasm"])
+            || Project::open(folder).is_ok_and(|project| project.reads(within)))
 }

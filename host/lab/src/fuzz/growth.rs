@@ -1,6 +1,6 @@
 //! Growth without bound: the same few moves, with the same few players, thousands of times.
 
-use bardo::{ModInfo, Usage};
+use bardo::{Language, ModInfo, Usage};
 use serde_json::{Value, json};
 
 use super::{
@@ -22,6 +22,8 @@ pub(super) const LOOK: u64 = 2048;
 const PROOF: u64 = 4096;
 /// The most work for one series of rounds, in commands.
 const BUDGET: u64 = 200_000;
+/// Go collects nothing until it has 4 MiB of garbage, so its memory grows this far with no leak.
+const GO_SLACK_BYTES: u64 = 6 << 20;
 
 pub(super) const KINDS: [Kind; 3] = [Kind::TimerGrowth, Kind::StorageGrowth, Kind::MemoryGrowth];
 
@@ -34,6 +36,8 @@ pub(super) struct Leak {
 /// The target's use after 1, 2, 4… rounds.
 pub(super) struct Series {
     samples: Vec<(u64, ModInfo)>,
+    /// How far memory may grow from the first sample before that means anything.
+    slack_bytes: u64,
     pub played: Played,
 }
 
@@ -58,7 +62,10 @@ impl Series {
     /// Plays `rounds`, or fewer if something goes wrong, the work runs out or `goes_on` says no.
     pub fn play(setup: &Setup, round: &Case, rounds: u64, goes_on: impl Fn(&Self) -> bool) -> Self {
         let (mut play, round) = (Play::open(setup.clone(), round.seed, false), rested(round));
-        let mut series = Self { samples: Vec::new(), played: Played::default() };
+        let manifest = setup.gamemodes.last().and_then(|target| target.manifest());
+        let is_go = manifest.is_some_and(|manifest| manifest.language == Language::Go);
+        let slack_bytes = if is_go { GO_SLACK_BYTES } else { 0 };
+        let mut series = Self { samples: Vec::new(), slack_bytes, played: Played::default() };
         for done in 1..=rounds {
             round.moves.iter().for_each(|next| drop(play.apply(next)));
             if play.played.symptoms.iter().any(|(_, symptom)| !symptom.kind.is_of_checks()) {
@@ -79,9 +86,12 @@ impl Series {
 
     /// Whether it grew in step with the rounds, over each of the last two doublings. A counter's
     /// digits, or a heap that is settling, grow more slowly.
-    fn grows_by(samples: &[(u64, ModInfo)], kind: Kind) -> bool {
+    fn grows_by(&self, samples: &[(u64, ModInfo)], kind: Kind) -> bool {
         let [.., (_, early), (_, middle), (rounds, late)] = samples else { return false };
         let [early, middle, late] = [early, middle, late].map(|info| usage(kind, info).used);
+        if kind == Kind::MemoryGrowth && late < samples[0].1.memory.used + self.slack_bytes {
+            return false;
+        }
         let least = match kind {
             Kind::TimerGrowth => rounds / 8,
             Kind::StorageGrowth => rounds / 2,
@@ -91,12 +101,12 @@ impl Series {
     }
 
     pub fn grows(&self, kind: Kind) -> bool {
-        Self::grows_by(&self.samples, kind)
+        self.grows_by(&self.samples, kind)
     }
 
     /// The fewest rounds from which the growth shows every time.
     fn shows_after(&self, kind: Kind) -> u64 {
-        let shows = |&count: &usize| Self::grows_by(&self.samples[..count], kind);
+        let shows = |&count: &usize| self.grows_by(&self.samples[..count], kind);
         let first = (1..=self.samples.len()).rev().take_while(shows).last();
         first.map_or(LOOK, |count| self.samples[count - 1].0)
     }

@@ -34,6 +34,10 @@ jobs:
         run: cargo install --locked --git "$BARDO_GIT" --rev "$BARDO_COMMIT" bardo-cli
       - if: env.GAMEMODE_LANGUAGE == 'rust'
         run: rustup target add wasm32-wasip2
+      - if: env.GAMEMODE_LANGUAGE == 'go'
+        uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
       - run: mkdir -p build/reports
       - run: >-
           bardo test . --junit build/reports/test.xml --lcov build/reports/test.info
