@@ -250,7 +250,7 @@ fn handlers(api: &Api) -> String {
         lines(all, |it| format!("Handler::{} => ({:?}, {}),", event(it), it.interface, it.level));
     let fields = lines(all, |it| format!("pub {}: Function<{}>,", snake(&it.name), signature(it)));
     let found = lines(all, |it| {
-        format!("{}: find(code, &instance, store, Handler::{})?,", snake(&it.name), event(it))
+        format!("{}: find(exports, &instance, store, Handler::{})?,", snake(&it.name), event(it))
     });
     let checks = lines(all, |it| {
         format!("Handler::{} => function.typecheck::<{}>(types),", event(it), signature(it))
@@ -260,15 +260,14 @@ fn handlers(api: &Api) -> String {
         "//! The table of handlers: where each is exported, its type, and how an event becomes its arguments.
 
         use bardo_core::mods::{{Handler, JoinChoice, ModEvent}};
-        use wasmtime::{{Result, Store, component::{{__internal::InstanceType, types::ComponentFunc}}}};
+        use wasmtime::{{Result, Store, component::{{__internal::InstanceType, ComponentExportIndex, InstancePre, types::ComponentFunc}}}};
 
         use super::wit;
         use crate::sandbox::{{
             charges::{{Visit, earn_for_event}},
             convert::{{Answer, ToWire}},
+            function::{{Death, Function, Str, find}},
             host::Host,
-            instance::{{Death, Function, Str, find}},
-            link::Code,
         }};
 
         /// The interface that exports it, and the level of the API that has it.
@@ -284,8 +283,8 @@ fn handlers(api: &Api) -> String {
         pub(in crate::sandbox) struct Functions {{ {fields} }}
 
         impl Functions {{
-            pub fn instantiate(code: &Code, store: &mut Store<Host>) -> Result<Self> {{
-                let instance = code.pre.instantiate(&mut *store)?;
+            pub fn instantiate(pre: &InstancePre<Host>, exports: &[Option<ComponentExportIndex>], store: &mut Store<Host>) -> Result<Self> {{
+                let instance = pre.instantiate(&mut *store)?;
                 Ok(Self {{ {found} }})
             }}
 

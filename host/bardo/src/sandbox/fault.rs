@@ -3,25 +3,11 @@
 use bardo_core::{config::ModLimits, decode::brief, mods::Fault};
 use wasmtime::{Trap, WasmBacktrace};
 
-use super::host::Host;
+use super::{host::Host, stop::Stop};
 use crate::FaultReason;
 
 const MAX_MESSAGE_CHARS: usize = 2000;
 const MAX_BACKTRACE_CHARS: usize = 4000;
-
-/// A host function's way of ending the call with its own explanation.
-#[derive(Debug, thiserror::Error)]
-#[error("{message}")]
-pub(super) struct Stop {
-    pub reason: FaultReason,
-    pub message: String,
-    /// A script's own backtrace, which says more than its interpreter's.
-    pub backtrace: String,
-}
-
-pub(super) fn stop<T>(reason: FaultReason, message: String) -> wasmtime::Result<T> {
-    Err(Stop { reason, message, backtrace: String::new() }.into())
-}
 
 #[cold]
 pub(super) fn explain(

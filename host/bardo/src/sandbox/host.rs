@@ -6,7 +6,7 @@ use bardo_core::state::State;
 use rand_pcg::Pcg64Mcg;
 use wasmtime::{Result, StoreContextMut};
 
-use super::{fault::stop, fuel::Extra, memory::MemoryCap, trace::Tracer, wasi::Output};
+use super::{fuel::Extra, memory::MemoryCap, output::Output, stop::stop, trace::Tracer};
 use crate::{FaultReason, package::Sources};
 
 pub(super) struct Host {

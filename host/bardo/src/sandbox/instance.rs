@@ -8,10 +8,7 @@ use bardo_core::{
     state::State,
 };
 use rand_pcg::{Pcg64Mcg, rand_core::SeedableRng};
-use wasmtime::{
-    Result, Store,
-    component::{self, ComponentNamedList, ComponentType, Lift, Lower, TypedFunc},
-};
+use wasmtime::{Result, Store};
 
 use super::{
     charges::grant,
@@ -20,12 +17,10 @@ use super::{
     exports::above_level,
     fault,
     fuel::{Extra, weight},
-    generated::{
-        handlers::{Functions, home_of},
-        wit::types::{Life, Vec3},
-    },
+    function::Death,
+    generated::handlers::{Functions, home_of},
     host::Host,
-    link::Code,
+    link::Linked,
     memory::MemoryCap,
     trace::{Trace, Tracer},
 };
@@ -37,7 +32,7 @@ const MAX_HOST_CALL_BYTES: usize = 1 << 20;
 
 #[derive(Clone)]
 pub(crate) struct WasmProgram {
-    pub code: Arc<Code>,
+    pub code: Arc<Linked>,
     pub sources: Arc<Sources>,
     /// The level of the API that it has asked for.
     pub level: u16,
@@ -77,36 +72,9 @@ impl Program for WasmProgram {
     }
 }
 
-/// The contract's `death`, borrowing its text: this is the hot path.
-#[derive(ComponentType, Lower)]
-#[component(record)]
-pub(super) struct Death<'a> {
-    victim: Life,
-    killer: Option<Life>,
-    weapon: &'a str,
-    #[component(name = "body-part")]
-    body_part: &'a str,
-    position: Vec3,
-    interior: u32,
-    #[component(name = "at-ms")]
-    at_ms: u64,
-}
-
-pub(super) type Str = &'static str;
-pub(super) type Function<Arguments, Results> = Option<TypedFunc<Arguments, Results>>;
-
-pub(super) fn find<Arguments: ComponentNamedList + Lower, Results: ComponentNamedList + Lift>(
-    code: &Code,
-    instance: &component::Instance,
-    store: &mut Store<Host>,
-    handler: Handler,
-) -> Result<Function<Arguments, Results>> {
-    code.handlers[handler as usize].map(|at| instance.get_typed_func(store, at)).transpose()
-}
-
 struct Instance {
     store: Store<Host>,
-    code: Arc<Code>,
+    code: Arc<Linked>,
     limits: ModLimits,
     functions: Functions,
 }
@@ -178,7 +146,7 @@ impl Instance {
                 store.data_mut().random = Pcg64Mcg::seed_from_u64(*seed);
                 grant(&mut *store, Extra::for_file, self.code.file_bytes)?;
                 // Start functions are guest code too, so this is inside the call's limits.
-                *functions = Functions::instantiate(&self.code, store)?;
+                *functions = Functions::instantiate(&self.code.pre, &self.code.handlers, store)?;
                 store.data_mut().extra.initial_memory = store.data().memory.used;
                 grant(&mut *store, Extra::for_event, weight(settings.as_str()))?;
                 functions.start.map(|it| it.call(store, (settings.as_str(),))).transpose()?;

@@ -5,8 +5,8 @@ use wasmtime::Result;
 
 use super::{
     charges::{Visit, charge, charge_bytes, cost::READ, enter},
-    fault::Stop,
     host::Cx,
+    stop::Stop,
 };
 use crate::FaultReason;
 

@@ -20,7 +20,7 @@ use super::{
 const PACKAGE: &str = "bardo:gamemode/";
 
 /// A linked component, ready to be instantiated any number of times.
-pub(crate) struct Code {
+pub(crate) struct Linked {
     pub imports: Vec<String>,
     pub exports: Vec<String>,
     pub warnings: Vec<String>,
@@ -51,7 +51,7 @@ fn with_mend(cause: &str) -> String {
     )
 }
 
-impl Code {
+impl Linked {
     pub(super) fn link(component: &Component, file_bytes: usize) -> Result<Self, String> {
         let (engine, shape) = (component.engine(), component.component_type());
         let mut linker = Linker::new(engine);

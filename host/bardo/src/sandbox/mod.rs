@@ -8,12 +8,15 @@ mod engine;
 mod exports;
 mod fault;
 mod fuel;
+mod function;
 mod generated;
 mod host;
 mod instance;
 mod internal;
 mod link;
 mod memory;
+mod output;
+mod stop;
 mod trace;
 mod wasi;
 
@@ -29,7 +32,7 @@ use cache::Cache;
 use child::Compiler;
 pub use generated::WIT_VERSION;
 pub(crate) use instance::WasmProgram;
-use link::Code;
+use link::Linked;
 #[cfg(feature = "hooks")]
 pub use trace::Trace;
 use wasmtime::component::Component;
@@ -44,7 +47,7 @@ struct Shared {
     engine: wasmtime::Engine,
     cache: Option<Cache>,
     compiler: Option<Compiler>,
-    in_use: Mutex<HashMap<String, Weak<Code>>>,
+    in_use: Mutex<HashMap<String, Weak<Linked>>>,
 }
 
 /// Options for a [`Runtime`].
@@ -114,19 +117,19 @@ impl Runtime {
         child::serve().map_err(std::io::Error::other)
     }
 
-    fn code(&self, wasm: &[u8]) -> Result<Arc<Code>, String> {
+    fn code(&self, wasm: &[u8]) -> Result<Arc<Linked>, String> {
         let digest = sha256_hex(wasm);
         if let Some(code) = self.in_use().get(&digest).and_then(Weak::upgrade) {
             return Ok(code);
         }
-        let code = Arc::new(Code::link(&self.component(wasm, &digest)?, wasm.len())?);
+        let code = Arc::new(Linked::link(&self.component(wasm, &digest)?, wasm.len())?);
         let mut in_use = self.in_use();
         in_use.retain(|_, code| code.strong_count() > 0);
         in_use.insert(digest, Arc::downgrade(&code));
         Ok(code)
     }
 
-    fn in_use(&self) -> MutexGuard<'_, HashMap<String, Weak<Code>>> {
+    fn in_use(&self) -> MutexGuard<'_, HashMap<String, Weak<Linked>>> {
         self.0.in_use.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

@@ -3,7 +3,6 @@
 //! Clocks tell world time, randomness is seeded, output becomes log lines and nothing ever waits.
 //! wasmtime-wasi would do more, and would tie the host to tokio.
 
-use bardo_core::state::State;
 use rand_pcg::rand_core::Rng;
 use wasmtime::{
     AsContextMut, Engine, Result,
@@ -15,13 +14,13 @@ use wasmtime::{
 
 use super::{
     charges::{charge, charge_bytes, cost},
-    fault::stop,
     host::{Cx, Host},
+    output::MAX_LINE_BYTES,
+    stop::stop,
 };
-use crate::{FaultReason, Level};
+use crate::FaultReason;
 
 const MAX_RANDOM_BYTES: u64 = 64 << 10;
-const MAX_LINE_BYTES: usize = 8 << 10;
 
 /// Stands for every WASI resource. None has state, so only the two output streams are told apart.
 struct Handle;
@@ -44,38 +43,6 @@ enum StreamError {
 struct Datetime {
     seconds: u64,
     nanoseconds: u32,
-}
-
-/// The unfinished lines of standard output and standard error.
-#[derive(Default)]
-pub(super) struct Output([Vec<u8>; 2]);
-
-impl Output {
-    fn write(&mut self, state: &mut State, stream: usize, bytes: &[u8]) {
-        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            let room = MAX_LINE_BYTES - self.0[stream].len();
-            self.0[stream].extend(piece.iter().take(room));
-            if piece.ends_with(b"\n") {
-                self.end_line(state, stream);
-            }
-        }
-    }
-
-    fn end_line(&mut self, state: &mut State, stream: usize) {
-        let level = [Level::Info, Level::Warn][stream];
-        let line = String::from_utf8_lossy(&self.0[stream]);
-        state.api().log(level, line.trim_end_matches(['\r', '\n']));
-        self.0[stream].clear();
-    }
-
-    #[inline]
-    pub fn flush(&mut self, state: &mut State) {
-        for stream in 0..self.0.len() {
-            if !self.0[stream].is_empty() {
-                self.end_line(state, stream);
-            }
-        }
-    }
 }
 
 /// Defines all that one component imports from `interface`, such as `io/streams`. Going by its own

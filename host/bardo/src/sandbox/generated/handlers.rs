@@ -5,16 +5,17 @@
 use bardo_core::mods::{Handler, JoinChoice, ModEvent};
 use wasmtime::{
     Result, Store,
-    component::{__internal::InstanceType, types::ComponentFunc},
+    component::{
+        __internal::InstanceType, ComponentExportIndex, InstancePre, types::ComponentFunc,
+    },
 };
 
 use super::wit;
 use crate::sandbox::{
     charges::{Visit, earn_for_event},
     convert::{Answer, ToWire},
+    function::{Death, Function, Str, find},
     host::Host,
-    instance::{Death, Function, Str, find},
-    link::Code,
 };
 
 /// The interface that exports it, and the level of the API that has it.
@@ -110,25 +111,29 @@ pub(in crate::sandbox) struct Functions {
 }
 
 impl Functions {
-    pub fn instantiate(code: &Code, store: &mut Store<Host>) -> Result<Self> {
-        let instance = code.pre.instantiate(&mut *store)?;
+    pub fn instantiate(
+        pre: &InstancePre<Host>,
+        exports: &[Option<ComponentExportIndex>],
+        store: &mut Store<Host>,
+    ) -> Result<Self> {
+        let instance = pre.instantiate(&mut *store)?;
         Ok(Self {
-            start: find(code, &instance, store, Handler::Start)?,
-            player_death: find(code, &instance, store, Handler::Death)?,
-            player_join: find(code, &instance, store, Handler::Join)?,
-            player_leave: find(code, &instance, store, Handler::Leave)?,
-            player_spawn: find(code, &instance, store, Handler::Spawn)?,
-            timer: find(code, &instance, store, Handler::Timer)?,
-            game_event: find(code, &instance, store, Handler::Game)?,
-            grave_looted: find(code, &instance, store, Handler::GraveLooted)?,
-            grave_expired: find(code, &instance, store, Handler::GraveExpired)?,
-            death_settled: find(code, &instance, store, Handler::DeathSettled)?,
-            choose_spawn: find(code, &instance, store, Handler::ChooseSpawn)?,
-            team_changed: find(code, &instance, store, Handler::TeamChanged)?,
-            message: find(code, &instance, store, Handler::Message)?,
-            pile_looted: find(code, &instance, store, Handler::PileLooted)?,
-            pile_expired: find(code, &instance, store, Handler::PileExpired)?,
-            order_short: find(code, &instance, store, Handler::OrderShort)?,
+            start: find(exports, &instance, store, Handler::Start)?,
+            player_death: find(exports, &instance, store, Handler::Death)?,
+            player_join: find(exports, &instance, store, Handler::Join)?,
+            player_leave: find(exports, &instance, store, Handler::Leave)?,
+            player_spawn: find(exports, &instance, store, Handler::Spawn)?,
+            timer: find(exports, &instance, store, Handler::Timer)?,
+            game_event: find(exports, &instance, store, Handler::Game)?,
+            grave_looted: find(exports, &instance, store, Handler::GraveLooted)?,
+            grave_expired: find(exports, &instance, store, Handler::GraveExpired)?,
+            death_settled: find(exports, &instance, store, Handler::DeathSettled)?,
+            choose_spawn: find(exports, &instance, store, Handler::ChooseSpawn)?,
+            team_changed: find(exports, &instance, store, Handler::TeamChanged)?,
+            message: find(exports, &instance, store, Handler::Message)?,
+            pile_looted: find(exports, &instance, store, Handler::PileLooted)?,
+            pile_expired: find(exports, &instance, store, Handler::PileExpired)?,
+            order_short: find(exports, &instance, store, Handler::OrderShort)?,
         })
     }
 
