@@ -4,7 +4,7 @@ use std::{path::PathBuf, slice};
 
 use anyhow::Result;
 use bardo::Preset;
-use bardo_lab::{Setup, fuzz::Target, scenario::Scenario};
+use bardo_lab::{Setup, fuzz::Target};
 use bardo_runner::mods::Role;
 
 use crate::{
@@ -37,7 +37,7 @@ pub fn gather(
         target.add_world(Setup::new(own.config, first.gamemodes.clone()));
     }
     for file in scenarios_of(path) {
-        match Scenario::read(&file) {
+        match plan.read_scenario(&file, mods) {
             Ok(scenario) => {
                 let own = plan.setup_for(&scenario).ok().filter(|_| is_open);
                 target.add_scenario(&scenario, own.map(|own| with_scenery(&plan, own)));

@@ -183,6 +183,16 @@ fn overlay_settings(config: &Config, keys: &mut Value) {
 }
 
 impl Plan {
+    /// A scenario about the first of the mods that were `named`, which come after any others.
+    pub fn read_scenario(&self, path: &Path, named: &[PathBuf]) -> Result<Scenario> {
+        let mut scenario = Scenario::read(path)?;
+        let named = self.gamemodes.get(self.gamemodes.len().saturating_sub(named.len()));
+        if let Some((named, first)) = named.zip(self.gamemodes.first()) {
+            scenario.prefer_mod(named, first);
+        }
+        Ok(scenario)
+    }
+
     pub fn setup(&self) -> Setup {
         for entry in self.config.mods.iter().filter(|entry| !entry.on_demand) {
             // Its `deny` or its pin would silently apply to nothing.

@@ -13,7 +13,6 @@ use bardo_lab::{
     bots::{Bots, TICK_MS},
     checks::Breach,
     game::{Census, Count},
-    scenario::Scenario,
 };
 use bardo_runner::mods::Role;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -137,9 +136,9 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
 }
 
 fn play_scenario(args: &Args, path: &Path, mut audience: Audience) -> Result<Verdict> {
-    let scenario = Scenario::read(path)?;
-    scenario.warnings().iter().for_each(warn);
     let plan = args.world.plan(&args.mods, Role::Author)?;
+    let scenario = plan.read_scenario(path, &args.mods)?;
+    scenario.warnings().iter().for_each(warn);
     let mut setup = plan.setup_for(&scenario)?;
     setup.checks = args.checks.load(&plan, &args.mods)?;
     // The verdict must not depend on whether anyone is still reading.

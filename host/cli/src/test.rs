@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use bardo_lab::{checks::Checks, coverage::Reach, scenario::Scenario};
+use bardo_lab::{checks::Checks, coverage::Reach};
 use bardo_runner::mods::Role;
 use serde_json::json;
 use walkdir::{DirEntry, WalkDir};
@@ -71,10 +71,11 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
     let (mut cases, mut unusable) = (Vec::new(), 0);
     for path in &paths {
         let name = path.strip_prefix(&args.folder).unwrap_or(path).display().to_string();
-        let failure = try_scenario(&plan, &checks, reach.as_mut(), path).unwrap_or_else(|error| {
-            unusable += 1;
-            Some(format!("{error:#}"))
-        });
+        let failure =
+            try_scenario(args, &plan, &checks, reach.as_mut(), path).unwrap_or_else(|error| {
+                unusable += 1;
+                Some(format!("{error:#}"))
+            });
         // The verdict must not depend on whether anyone is still reading.
         let _ = match &failure {
             _ if json => {
@@ -102,12 +103,13 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
 }
 
 fn try_scenario(
+    args: &Args,
     plan: &Plan,
     checks: &[Checks],
     reach: Option<&mut Reach>,
     path: &Path,
 ) -> Result<Option<String>> {
-    let scenario = Scenario::read(path)?;
+    let scenario = plan.read_scenario(path, slice::from_ref(&args.folder))?;
     scenario.warnings().iter().for_each(warn);
     let mut setup = plan.setup_for(&scenario)?;
     setup.checks = checks.into();

@@ -96,6 +96,16 @@ fn an_accepted_finding_is_shown_and_fails_nothing() {
 }
 
 #[test]
+fn two_rules_on_one_line_are_two_findings_whatever_they_quote() {
+    let checks = "function check(step) local op = step.command.op
+      assert(op ~= 'death', 'too deadly at ' .. step.at) assert(op ~= 'leave', 'too lonely at ' .. step.at)
+    end";
+    let mode = mode(LIVES, "[fuzz]\naccept = [{ finding = 'too deadly', reason = 'it is a war' }]");
+    mode.write("tests/checks.lua", checks);
+    mode.bardo("fuzz --runs 30").expect(1, &["too lonely", "1 finding, 1 accepted"]);
+}
+
+#[test]
 fn commands_that_the_game_never_sends_are_left_out() {
     let checks = "function check(step)
       assert(not ({ spawn = 1, leave = 1, restart = 1 })[step.command.op], step.command.op)

@@ -38,6 +38,19 @@ fn storage_goes_to_the_mod_that_is_named_and_into_a_database() {
 }
 
 #[test]
+fn a_scenario_is_about_the_mod_under_test_and_not_a_configs_add_on() {
+    let config = "[[mods]]\nname = 'extra'\npath = 'other/extra.lua'";
+    let add_on = ("other/extra.lua", "function player_death() end");
+    let mode = Mode::of(&[("main.lua", LIVES), add_on, ("both.toml", config)]);
+    let death = r#"{"op": "death", "player": "a", "expect_storage": {"lives:1": 6}}"#;
+    play(&mode, &[r#"{"op": "setup", "storage": {"lives:1": 7}}"#, JOIN, death]).expect(0, &[]);
+    mode.bardo("test --config both.toml").expect(0, &["1 passed"]);
+
+    let listed = r#"{"op": "setup", "config": {"mods": [{"name": "mode", "path": "gone.lua"}]}}"#;
+    play(&mode, &[listed, JOIN]).expect(0, &["one.jsonl:1", "`path` is ignored"]);
+}
+
+#[test]
 fn a_given_storage_is_in_the_manifests_version_unless_it_says_otherwise() {
     let manifest = format!("{MANIFEST}storage_version = 3");
     let mode = Mode::of(&[("main.lua", LIVES), ("gamemode.toml", &manifest)]);

@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 use super::breach::{Breach, Rule};
 
 const HARNESS: &str = include_str!("harness.lua");
+const HARNESS_FILE: &str = "bardo-checks.lua";
 /// What the harness begins a verdict with.
 const MARK: char = '\u{1}';
 const FUEL_PER_STEP: u64 = 100_000_000;
@@ -44,6 +45,7 @@ pub(super) struct Seen<'a> {
 /// The script in one match.
 pub(super) struct Running {
     path: PathBuf,
+    guest: Gamemode,
     onlooker: Onlooker,
     /// The first message, until it has been sent.
     opening: Option<Value>,
@@ -63,7 +65,7 @@ impl Script {
         }
         let own = Package::read(path)?;
         let add = |package: Package, (file, text)| package.with_script(file, text);
-        let package = own.scripts().fold(Package::from_lua("bardo-checks.lua", HARNESS), add);
+        let package = own.scripts().fold(Package::from_lua(HARNESS_FILE, HARNESS), add);
         let waits_for_quiet = own.scripts().any(|(_, text)| has_word(text, "quiet"));
         let script = Self { guest: runtime.compile(&package)?, path: path.into(), waits_for_quiet };
         let mut world = World::builder(Config::default()).open()?;
@@ -80,6 +82,7 @@ impl Script {
         let file = self.path.file_name().unwrap_or_default().to_string_lossy();
         Ok(Running {
             path: self.path.clone(),
+            guest: self.guest.clone(),
             onlooker: self.guest.onlooker(judged, config, limits)?,
             opening: Some(json!({ "file": file, "config": config, "mod": judged.name() })),
             printed: VecDeque::new(),
@@ -145,7 +148,17 @@ impl Running {
             frames.iter().skip(1).map(|place| format!("called from {}", in_folder(place)));
         let prints = self.printed.iter().map(|line| format!("printed: {line}"));
         let backtrace = callers.chain(prints).collect::<Vec<_>>().join("\n");
-        Breach { backtrace, ..Breach::new(kind, at, &frames.join(" "), message) }
+        let key = format!("{} {}", frames.join(" "), self.fixed_words(said));
+        Breach { backtrace, ..Breach::new(kind, at, &key, message) }
+    }
+
+    /// The words of a message that the script spells out. They tell two rules on one line apart,
+    /// whatever values the message quotes.
+    fn fixed_words(&self, message: &str) -> String {
+        let scripts = self.guest.package().scripts().filter(|(path, _)| *path != HARNESS_FILE);
+        let scripts: Vec<_> = scripts.map(|(_, text)| String::from_utf8_lossy(text)).collect();
+        let is_fixed = |word: &&str| word.len() > 1 && scripts.iter().any(|it| it.contains(*word));
+        message.split(|c: char| !c.is_alphabetic()).filter(is_fixed).collect::<Vec<_>>().join(" ")
     }
 }
 

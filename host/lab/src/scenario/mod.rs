@@ -92,6 +92,18 @@ impl Scenario {
         Ok(config)
     }
 
+    /// Makes `named` the mod that the scenario is about, rather than the `first` to be loaded. One
+    /// that names its mod, or has settings that only `first` knows, stays as it is.
+    pub fn prefer_mod(&mut self, named: &Gamemode, first: &Gamemode) {
+        let knows_all = |gamemode: &Gamemode| {
+            let mut keys = self.setup.settings.iter().flat_map(Map::keys);
+            keys.all(|key| gamemode.manifest().is_none_or(|it| it.settings.contains_key(key)))
+        };
+        if self.setup.r#mod.is_none() && (knows_all(named) || !knows_all(first)) {
+            self.setup.r#mod = Some(named.name().into());
+        }
+    }
+
     /// The mod that the scenario's settings and storage are about.
     fn subject<'a>(&self, gamemodes: &'a [Gamemode]) -> Result<Option<&'a Gamemode>, FileError> {
         let Some(name) = &self.setup.r#mod else { return Ok(gamemodes.first()) };
@@ -102,7 +114,7 @@ impl Scenario {
         })
     }
 
-    /// What its author should know, though it runs: expectations that assert nothing.
+    /// What its author should know, though it runs: parts that have no effect.
     pub fn warnings(&self) -> &[FileError] {
         &self.warnings
     }

@@ -152,6 +152,12 @@ impl Scenario {
                 "this Bardo reads scenario format {FORMAT}; upgrade it to read {format}"
             ));
         }
+        let mods = fields.get("config").and_then(|config| config["mods"].as_array());
+        if mods.is_some_and(|mods| mods.iter().any(|entry| !entry["path"].is_null())) {
+            let why =
+                "a scenario loads no mod, so `path` is ignored; list other mods in a --config file";
+            self.warnings.push(FileError::new(&self.file, Some(number), why));
+        }
         self.setup = SetupLine { number: Some(number), ..own_fields(fields)? };
         Ok(())
     }
