@@ -25,6 +25,7 @@ pub(crate) struct Stored {
     pub events: Vec<Event>,
     pub events_floor: u64,
     /// The mode that it was last stored in.
+    #[cfg_attr(not(feature = "sqlite"), expect(dead_code))]
     pub inventories: Inventories,
     pub last_batch: u64,
 }
