@@ -62,7 +62,13 @@ fn no_module_around_the_core_imports_one_that_imports_it() {
 
 #[test]
 fn crates_depend_only_on_those_below_them() {
-    let layers = [&["core"][..], &["bardo"], &["runner"], &["lab", "server", "author"], &["cli"]];
+    let layers = [
+        &["core"][..],
+        &["bardo"],
+        &["runner", "postgres", "registry"],
+        &["lab", "server", "author", "capi"],
+        &["cli"],
+    ];
     for (height, name) in
         (0..).zip(layers).flat_map(|(at, names)| names.iter().map(move |n| (at, n)))
     {
@@ -73,7 +79,7 @@ fn crates_depend_only_on_those_below_them() {
             let is_below = layers[..height].iter().any(|layer| layer.contains(&short));
             assert!(is_below || !dependency.starts_with("bardo"), "{name} needs {dependency}");
             assert!(
-                dependency != "tokio" || ["server", "cli"].contains(name),
+                dependency != "tokio" || ["postgres", "server", "cli"].contains(name),
                 "{name} needs tokio"
             );
         }

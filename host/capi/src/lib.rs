@@ -1,0 +1,1 @@
+//! Bardo's C ABI.

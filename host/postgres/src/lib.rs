@@ -1,0 +1,1 @@
+//! Bardo's worlds in PostgreSQL, and the leases of the nodes that share them.

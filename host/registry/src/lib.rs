@@ -1,0 +1,1 @@
+//! Signed Bardo gamemodes in OCI registries.
