@@ -6,6 +6,8 @@ mod closing;
 mod operations;
 mod progress;
 mod resuming;
+mod tls;
+mod world_tokens;
 
 use bardo_tests::{
     Served,

@@ -1,5 +1,6 @@
 //! What the end-to-end tests and the benchmarks share.
 
+pub mod certificates;
 mod game;
 pub mod guests;
 pub mod network;

@@ -23,6 +23,7 @@ mod settings;
 mod summary;
 mod terminal;
 mod test;
+mod token;
 mod verdict;
 mod warnings;
 
@@ -69,6 +70,8 @@ enum Action {
     Replay(replay::Args),
     /// Explain and mend a player's loss, on a running server
     Admin(admin::Args),
+    /// Make a token that reaches only some worlds
+    Token(token::Args),
     /// Check a database's ledger, and list its locks and audit events
     Audit(database::AuditArgs),
     /// Copy a database, even while it is in use
@@ -102,6 +105,7 @@ fn main() -> ExitCode {
         Action::Fuzz(args) => fuzz::run(&args, json),
         Action::Replay(args) => replay::run(&args, json),
         Action::Admin(args) => admin::run(&args, json),
+        Action::Token(args) => token::run(&args, json),
         Action::Audit(args) => database::audit(&args, json),
         Action::Backup(args) => database::backup(&args, json),
         Action::Restore(args) => database::restore(&args, json),

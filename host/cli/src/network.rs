@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use bardo_server::Settings;
+use bardo_server::{Settings, TlsFiles};
 use serde_json::json;
 
 use crate::terminal::{say, say_json};
@@ -23,6 +23,15 @@ pub struct NetworkOptions {
     /// A file with the read-only token [default: $BARDO_VIEWER_TOKEN]
     #[arg(long, value_name = "FILE")]
     viewer_token_file: Option<PathBuf>,
+    /// A file that lists the worlds' tokens to refuse; it is read again when it changes
+    #[arg(long, value_name = "FILE")]
+    revoked_tokens_file: Option<PathBuf>,
+    /// Speak TLS, with this PEM certificate and its chain; it is read again when it changes
+    #[arg(long, value_name = "FILE", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// The certificate's private key, as PEM with no passphrase
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
     /// The most connections at once
     #[arg(long, value_name = "N", default_value_t = 4096, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     max_connections: u32,
@@ -43,6 +52,10 @@ impl NetworkOptions {
             token_file: self.token_file.clone(),
             admin_token_file: self.admin_token_file.clone(),
             viewer_token_file: self.viewer_token_file.clone(),
+            revoked_tokens_file: self.revoked_tokens_file.clone(),
+            tls: (self.tls_cert.clone().zip(self.tls_key.clone()))
+                .map(|(chain, key)| TlsFiles { chain, key }),
+            allows_plain_locally: false,
             max_connections: self.max_connections,
             max_backlog_bytes: self.max_backlog_bytes,
             drain: Duration::from_secs(self.drain_seconds.into()),
@@ -61,12 +74,13 @@ pub fn parse_address(text: &str) -> Result<SocketAddr, String> {
     found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| mend.into())
 }
 
-pub fn announce(json: bool) -> impl FnOnce(SocketAddr) {
+pub fn announce(json: bool) -> impl FnOnce(&'static str, SocketAddr) {
     // A server needs nobody to read this.
-    move |address| {
+    move |scheme, address| {
+        let url = format!("{scheme}://{address}");
         let _ = match json {
-            true => say_json(&json!({ "listening": address })),
-            false => say(format!("Listening on http://{address}")),
+            true => say_json(&json!({ "listening": address, "url": url })),
+            false => say(format!("Listening on {url}")),
         };
     }
 }

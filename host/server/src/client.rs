@@ -14,7 +14,7 @@ use tokio::sync::{
     mpsc::{self, UnboundedReceiver, UnboundedSender},
 };
 
-use crate::{access::Rights, lines::to_line, problem::Problem, repeat::Page};
+use crate::{access::Rights, lines::to_line, problem::Problem, repeat::Page, scope::Scope};
 
 /// In a WebSocket message or a request's body. One command is at most `MAX_LINE_BYTES`.
 pub const MAX_MESSAGE_BYTES: usize = 4 << 20;
@@ -91,6 +91,8 @@ pub enum Transport {
 /// The world's end. The inbox ends when the link and every unanswered command have let go of it.
 pub struct Client {
     pub rights: Rights,
+    #[expect(dead_code, reason = "no command names another world yet")]
+    pub scope: Scope,
     /// Whether it wants the events of every step, and has not been signed up for them yet.
     pub wants_to_follow: AtomicBool,
     pub is_following: AtomicBool,
@@ -118,12 +120,14 @@ pub struct Ticket {
 impl Client {
     pub fn new(
         rights: Rights,
+        scope: Scope,
         transport: Transport,
         max_backlog_bytes: usize,
     ) -> (Arc<Self>, Inbox) {
         let ((sender, outputs), backlog) = (mpsc::unbounded_channel(), Arc::<Backlog>::default());
         let client = Self {
             rights,
+            scope,
             wants_to_follow: (transport != Transport::Request { follows: false }).into(),
             is_following: false.into(),
             outputs: sender,

@@ -17,8 +17,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::{
-    access::Rights, board::Sight, in_world::InWorld, problem::Problem, session::parse_speed,
-    worlds::Server,
+    access::Rights, board::Sight, in_world::InWorld, problem::Problem, scope::Scope,
+    session::parse_speed, worlds::Server,
 };
 
 const FOUND_PER_PAGE: usize = 50;
@@ -63,9 +63,14 @@ fn answer(body: &impl Serialize) -> Response {
 async fn status(
     State(server): State<Arc<Server>>,
     Extension(rights): Extension<Rights>,
+    Extension(scope): Extension<Scope>,
 ) -> Response {
-    let worlds: Vec<_> = server.worlds().iter().map(|world| world.name.clone()).collect();
-    let dev = server.session.as_ref().map(|session| session.status().clone());
+    let worlds: Vec<_> = server.worlds_in(&scope).iter().map(|world| world.name.clone()).collect();
+    let dev = server
+        .session
+        .as_ref()
+        .filter(|_| scope.is_whole())
+        .map(|session| session.status().clone());
     let has_tokens = server.tokens.are_set();
     answer(&json!({ "worlds": worlds, "dev": dev, "rights": rights, "has_tokens": has_tokens }))
 }
@@ -155,8 +160,10 @@ async fn settings(
 async fn set_speed(
     State(server): State<Arc<Server>>,
     Extension(rights): Extension<Rights>,
+    Extension(scope): Extension<Scope>,
     body: String,
 ) -> Result<StatusCode, Problem> {
+    scope.require_whole("to set the speed")?;
     if server.session.is_none() || rights != Rights::Game {
         let message = "only `bardo dev` has a speed, and only the game's token sets it";
         return Err(Problem::new(StatusCode::FORBIDDEN, "denied", message));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use axum::{
+    Extension,
     extract::State,
     http::{StatusCode, header},
     response::IntoResponse,
@@ -10,7 +11,7 @@ use axum::{
 use bardo_runner::progress::Status;
 use serde_json::{Value, json};
 
-use crate::worlds::Server;
+use crate::{scope::Scope, worlds::Server};
 
 fn answer(status: StatusCode, body: &Value) -> impl IntoResponse + use<> {
     (status, [(header::CONTENT_TYPE, "application/json")], format!("{body}\n"))
@@ -38,8 +39,11 @@ pub async fn check(State(server): State<Arc<Server>>) -> impl IntoResponse {
     ([(header::CONNECTION, "close")], answer(status, &body))
 }
 
-pub async fn worlds(State(server): State<Arc<Server>>) -> impl IntoResponse {
-    let worlds = server.worlds();
+pub async fn worlds(
+    State(server): State<Arc<Server>>,
+    Extension(scope): Extension<Scope>,
+) -> impl IntoResponse {
+    let worlds = server.worlds_in(&scope);
     let listed = worlds.iter().map(|world| {
         let mut entry = json!(world.condition(server.stall));
         entry["name"] = json!(world.name);

@@ -7,7 +7,7 @@ use axum::{
     http::request::Parts,
 };
 
-use crate::{hosted::Hosted, problem::Problem, worlds::Server};
+use crate::{hosted::Hosted, problem::Problem, scope::Scope, worlds::Server};
 
 /// The world that a path names.
 pub struct InWorld(pub Arc<Hosted>);
@@ -18,6 +18,7 @@ impl FromRequestParts<Arc<Server>> for InWorld {
     async fn from_request_parts(parts: &mut Parts, server: &Arc<Server>) -> Result<Self, Problem> {
         let name = Path::<String>::from_request_parts(parts, server).await;
         let name = name.map_or(char::REPLACEMENT_CHARACTER.into(), |Path(name)| name);
-        server.world(&name).map(Self)
+        let scope = parts.extensions.get::<Scope>().cloned().unwrap_or_default();
+        server.world_in(&scope, &name).map(Self)
     }
 }

@@ -18,12 +18,20 @@ use hyper_util::{
     service::TowerToHyperService,
 };
 use tokio::{
+    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
     net::{TcpListener, TcpStream},
     sync::{Notify, Semaphore},
     time::{sleep, timeout},
 };
 
-use crate::{problem::Problem, routes, seat::Seat, wire::Wire, worlds::Server};
+use crate::{
+    problem::Problem,
+    routes,
+    seat::Seat,
+    tls::Greeting,
+    wire::{Stream, Wire},
+    worlds::Server,
+};
 
 /// For a request's head, and so for a connection that is kept alive between requests.
 const HEAD_TIMEOUT: Duration = Duration::from_secs(30);
@@ -33,6 +41,8 @@ const MAX_HEAD_BYTES: usize = 64 << 10;
 /// Clients that wait for a stuck world can take every seat, just when its health is asked for. So a
 /// few more connections get a moment to ask for that, and for nothing else.
 const SPARE_SEATS: usize = 16;
+const MONITORS: &[&str] = &["GET /healthz", "GET /livez", "GET /readyz", "GET /metrics"];
+const SPARE_HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(2);
 const SPARE_ASK_TIMEOUT: Duration = Duration::from_millis(500);
 const SPARE_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -42,7 +52,12 @@ pub async fn accept(listener: TcpListener, server: &Arc<Server>) {
         match listener.accept().await {
             Ok((stream, _)) => match server.connections.clone().try_acquire_owned() {
                 Ok(seat) => {
-                    tokio::spawn(serve(stream, seat.into(), true, router.clone(), server.clone()));
+                    tokio::spawn(serve_a_client(
+                        stream,
+                        seat.into(),
+                        router.clone(),
+                        server.clone(),
+                    ));
                 }
                 Err(_) => match spare_seats.clone().try_acquire_owned() {
                     Ok(seat) => {
@@ -61,25 +76,48 @@ pub async fn accept(listener: TcpListener, server: &Arc<Server>) {
     }
 }
 
-async fn serve_a_monitor(stream: TcpStream, seat: Seat, router: Router, server: Arc<Server>) {
-    let mut start = [0; 12];
-    let _ = timeout(SPARE_ASK_TIMEOUT, stream.peek(&mut start)).await;
-    if matches!(&start, b"GET /healthz" | b"GET /metrics") {
-        let _ = timeout(SPARE_TIMEOUT, serve(stream, seat, false, router, server)).await;
-    } else {
-        turn_away(stream, &server);
+async fn serve_a_client(socket: TcpStream, seat: Seat, router: Router, server: Arc<Server>) {
+    if let Some(stream) = open(socket, &seat, &server).await {
+        serve(Wire::new(stream, seat), true, router, server).await;
     }
 }
 
-async fn serve(
-    stream: TcpStream,
-    seat: Seat,
-    keeps_alive: bool,
-    router: Router,
-    server: Arc<Server>,
-) {
-    let _ = stream.set_nodelay(true);
-    let wire = Wire::new(stream, seat);
+async fn serve_a_monitor(socket: TcpStream, seat: Seat, router: Router, server: Arc<Server>) {
+    let opening = timeout(SPARE_HANDSHAKE_TIMEOUT, open(socket, &seat, &server));
+    let Ok(Some(stream)) = opening.await else { return };
+    let mut stream = BufReader::new(stream);
+    let _ = timeout(SPARE_ASK_TIMEOUT, stream.fill_buf()).await;
+    if MONITORS.iter().any(|start| stream.buffer().starts_with(start.as_bytes())) {
+        let wire = Wire::new(Box::new(stream), seat);
+        let _ = timeout(SPARE_TIMEOUT, serve(wire, false, router, server)).await;
+    } else {
+        let refusal = too_many(&server);
+        let saying =
+            async { stream.write_all(refusal.as_bytes()).await.and(stream.shutdown().await) };
+        let _ = timeout(SPARE_ASK_TIMEOUT, saying).await;
+    }
+}
+
+/// The connection, past its handshake if it needs one.
+async fn open(socket: TcpStream, seat: &Seat, server: &Server) -> Option<Stream> {
+    let _ = socket.set_nodelay(true);
+    let Some(tls) = &server.tls else { return Some(Box::new(socket)) };
+    let greeting = tokio::select! {
+        greeting = tls.greet(socket) => greeting?,
+        () = server.stops() => return None,
+    };
+    match greeting {
+        Greeting::Welcome(stream) => Some(stream),
+        Greeting::Plain(socket) => {
+            let problem = Problem::bad_request("this port speaks TLS; use https:// or wss://");
+            let refusal = last_response("400 Bad Request", &problem);
+            let _ = Wire::new(Box::new(socket), seat.clone()).write_all(refusal.as_bytes()).await;
+            None
+        }
+    }
+}
+
+async fn serve(wire: Wire, keeps_alive: bool, router: Router, server: Arc<Server>) {
     let input_end = wire.input_end.clone();
     let (router, asked) = (TowerToHyperService::new(router), Notify::new());
     let service = service_fn(|mut request: Request<Incoming>| {
@@ -109,16 +147,27 @@ async fn serve(
     }
 }
 
-/// Says why in one write that cannot wait, so that a flood of connections holds nothing.
-fn turn_away(stream: TcpStream, server: &Server) {
+/// Says why in one write that cannot wait, so that a flood of connections holds nothing. A client
+/// of TLS could read nothing without a handshake.
+fn turn_away(socket: TcpStream, server: &Server) {
+    let refusal = too_many(server);
+    if server.tls.is_none() {
+        let _ = socket.into_std().and_then(|mut socket| socket.write_all(refusal.as_bytes()));
+    }
+}
+
+fn too_many(server: &Server) -> String {
     server.refused_connections.fetch_add(1, Ordering::Relaxed);
     let most = server.max_connections;
     let message = format!("{most} connections are open; close one, or raise `--max-connections`");
-    let body = Problem::busy(message).line() + "\n";
-    let response = format!(
-        "HTTP/1.1 503 Service Unavailable\r\ncontent-type: application/json\r\n\
+    last_response("503 Service Unavailable", &Problem::busy(message))
+}
+
+fn last_response(status: &str, problem: &Problem) -> String {
+    let body = problem.line() + "\n";
+    format!(
+        "HTTP/1.1 {status}\r\ncontent-type: application/json\r\n\
          content-length: {}\r\nconnection: close\r\n\r\n{body}",
         body.len()
-    );
-    let _ = stream.into_std().and_then(|mut stream| stream.write_all(response.as_bytes()));
+    )
 }

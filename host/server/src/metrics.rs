@@ -6,11 +6,11 @@ use std::{
     time::Duration,
 };
 
-use axum::{extract::State, http::header, response::IntoResponse};
+use axum::{Extension, extract::State, http::header, response::IntoResponse};
 use bardo::{ModInfo, ModState};
 use bardo_runner::{progress::Status, text::safe};
 
-use crate::{lock::lock, stats::Stats, worlds::Server};
+use crate::{lock::lock, scope::Scope, stats::Stats, worlds::Server};
 
 struct Sample {
     labels: String,
@@ -23,7 +23,7 @@ struct Sample {
 /// A name, its help and how to read it. A name that ends in `_total` is a counter.
 type Metric<T> = (&'static str, &'static str, fn(&T) -> u64);
 
-const OF_SERVER: [Metric<Server>; 4] = [
+const OF_SERVER: [Metric<Server>; 5] = [
     ("bardo_connections", "Open connections.", |server| {
         u64::from(server.max_connections) - server.connections.available_permits() as u64
     }),
@@ -32,6 +32,9 @@ const OF_SERVER: [Metric<Server>; 4] = [
     }),
     ("bardo_refused_requests_total", "Requests with a bad token, origin or host.", |server| {
         server.refused_requests.load(Relaxed)
+    }),
+    ("bardo_failed_handshakes_total", "TLS handshakes that failed or took too long.", |server| {
+        server.tls.as_ref().map_or(0, |tls| tls.failed_handshakes.load(Relaxed))
     }),
     ("bardo_dropped_readers_total", "Clients dropped for reading too slowly.", |server| {
         server.dropped_readers.load(Relaxed)
@@ -73,10 +76,13 @@ const OF_MOD: [Metric<ModInfo>; 11] = [
     ("bardo_mod_timers", "Timers that are set.", |info| info.timers.used),
 ];
 
-pub async fn scrape(State(server): State<Arc<Server>>) -> impl IntoResponse {
+pub async fn scrape(
+    State(server): State<Arc<Server>>,
+    Extension(scope): Extension<Scope>,
+) -> impl IntoResponse {
     let mut out = String::new();
     // Writing to a string cannot fail. With many worlds it takes a while.
-    let _ = tokio::task::block_in_place(|| write_all(&mut out, &server));
+    let _ = tokio::task::block_in_place(|| write_all(&mut out, &server, &scope));
     ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], out)
 }
 
@@ -93,8 +99,8 @@ fn heading(out: &mut String, name: &str, help: &str) -> fmt::Result {
     writeln!(out, "# HELP {name} {help}\n# TYPE {name} {kind}")
 }
 
-fn write_all(out: &mut String, server: &Server) -> fmt::Result {
-    let worlds: Vec<_> = (server.worlds().iter())
+fn write_all(out: &mut String, server: &Server, scope: &Scope) -> fmt::Result {
+    let worlds: Vec<_> = (server.worlds_in(scope).iter())
         .map(|world| {
             let status = world.condition(server.stall).status;
             let wait = lock(&world.shared.progress).longest_wait();
@@ -103,7 +109,7 @@ fn write_all(out: &mut String, server: &Server) -> fmt::Result {
             Sample { labels, stats, status, wait, queued }
         })
         .collect();
-    for (name, help, read) in OF_SERVER {
+    for (name, help, read) in OF_SERVER.into_iter().filter(|_| scope.is_whole()) {
         heading(out, name, help)?;
         writeln!(out, "{name} {}", read(server))?;
     }

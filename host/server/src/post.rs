@@ -23,6 +23,7 @@ use crate::{
     in_world::InWorld,
     problem::Problem,
     repeat::{Lost, Page},
+    scope::Scope,
     seat::StaffSeat,
     worlds::Server,
 };
@@ -44,6 +45,7 @@ pub async fn commands(
     State(server): State<Arc<Server>>,
     InWorld(world): InWorld,
     Extension(rights): Extension<Rights>,
+    Extension(scope): Extension<Scope>,
     Extension(seat): Extension<StaffSeat>,
     options: Result<Query<Options>, QueryRejection>,
     body: Body,
@@ -68,7 +70,7 @@ pub async fn commands(
     }
 
     let transport = Transport::Request { follows: since.is_some() };
-    let (client, mut inbox) = Client::new(rights, transport, server.max_backlog_bytes);
+    let (client, mut inbox) = Client::new(rights, scope, transport, server.max_backlog_bytes);
     let mut response = Collected { most_bytes: server.max_backlog_bytes, ..Collected::default() };
     let replies = lines.len();
     let sending = async {

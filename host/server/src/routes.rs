@@ -4,7 +4,7 @@ use std::sync::{Arc, atomic::Ordering};
 
 use axum::{
     Router,
-    extract::{Request, State},
+    extract::{RawPathParams, Request, State, rejection::RawPathParamsRejection},
     http::{HeaderValue, StatusCode, header},
     middleware::{self, Next},
     response::Response,
@@ -54,16 +54,22 @@ pub fn router(server: &Arc<Server>) -> Router {
 
 async fn guard(
     State(server): State<Arc<Server>>,
+    path: Result<RawPathParams, RawPathParamsRejection>,
     mut request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
-    let rights = server.tokens.rights(request.headers()).inspect_err(|problem| {
+    let (rights, scope) = server.tokens.access(request.headers()).inspect_err(|problem| {
         let count = server.refused_requests.fetch_add(1, Ordering::Relaxed) + 1;
         // Ever more rarely, since anyone can cause this line.
         if count.is_power_of_two() {
             tracing::warn!(count, why = problem.message, "refused a request");
         }
     })?;
+    match &path {
+        Ok(path) => (path.iter().filter(|(name, _)| *name == "world"))
+            .try_for_each(|(_, world)| scope.require(world))?,
+        Err(_) => scope.require_whole("for a path that is not UTF-8")?,
+    }
     let share = match rights {
         Rights::Game => None,
         Rights::Admin => Some((&server.admins, "too many admins; try again later")),
@@ -73,6 +79,7 @@ async fn guard(
     let seat = seat.transpose().map_err(Problem::busy)?;
     let seat = StaffSeat { _seat: seat.map(Seat::from) };
     request.extensions_mut().insert(rights);
+    request.extensions_mut().insert(scope);
     request.extensions_mut().insert(seat.clone());
     Ok(next.run(request).await)
 }

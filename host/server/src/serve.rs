@@ -21,11 +21,11 @@ const LAST_READS: Duration = Duration::from_secs(3);
 
 impl Server {
     /// Serves until the future that `stop` makes has ended, then drains. `announce` is told the
-    /// address once it is served.
+    /// scheme and the address once it is served.
     pub fn serve_until<F: Future<Output = ()>>(
         self: Arc<Self>,
         listener: TcpListener,
-        announce: impl FnOnce(SocketAddr),
+        announce: impl FnOnce(&'static str, SocketAddr),
         stop: impl FnOnce() -> io::Result<F>,
     ) -> Result<()> {
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
@@ -34,8 +34,8 @@ impl Server {
             let (address, worlds) = (listener.local_addr()?, self.worlds().len());
             listener.set_nonblocking(true)?;
             let listener = tokio::net::TcpListener::from_std(listener)?;
-            tracing::info!(%address, worlds, has_token = self.tokens.are_set(), "listening");
-            announce(address);
+            tracing::info!(%address, worlds, scheme = self.scheme(), has_token = self.tokens.are_set(), "listening");
+            announce(self.scheme(), address);
             tokio::select! {
                 () = listener::accept(listener, &self) => {}
                 () = told_to_stop => {}

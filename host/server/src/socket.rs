@@ -29,6 +29,7 @@ use crate::{
     in_world::InWorld,
     problem::Problem,
     repeat::Lost,
+    scope::Scope,
     seat::StaffSeat,
     wire::InputEnd,
     worlds::Server,
@@ -59,6 +60,7 @@ pub async fn upgrade(
     State(server): State<Arc<Server>>,
     InWorld(world): InWorld,
     Extension(rights): Extension<Rights>,
+    Extension(scope): Extension<Scope>,
     seat: Extension<StaffSeat>,
     Extension(input_end): Extension<Arc<InputEnd>>,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
@@ -75,7 +77,7 @@ pub async fn upgrade(
     input_end.withhold();
     let upgrade = upgrade.max_message_size(MAX_MESSAGE_BYTES).max_frame_size(MAX_MESSAGE_BYTES);
     upgrade.read_buffer_size(4 << 10).on_upgrade(async move |socket| {
-        serve(socket, &server, &world, rights, &input_end).await;
+        serve(socket, &server, &world, rights, scope, &input_end).await;
         drop(seat);
     })
 }
@@ -85,9 +87,11 @@ async fn serve(
     server: &Server,
     world: &Arc<Hosted>,
     rights: Rights,
+    scope: Scope,
     input_end: &InputEnd,
 ) {
-    let (client, mut inbox) = Client::new(rights, Transport::Socket, server.max_backlog_bytes);
+    let (client, mut inbox) =
+        Client::new(rights, scope, Transport::Socket, server.max_backlog_bytes);
     let ((mut sink, mut stream), backlog) = (socket.split(), inbox.backlog.clone());
     let end = {
         let mut writing = std::pin::pin!(async {

@@ -13,7 +13,6 @@ use std::{
 
 use tokio::{
     io::{AsyncRead, AsyncWrite, ReadBuf},
-    net::TcpStream,
     runtime::Handle,
     sync::Notify,
     time::timeout,
@@ -23,6 +22,13 @@ use crate::seat::Seat;
 
 const LINGER_WHILE_QUIET: Duration = Duration::from_secs(1);
 const LINGER_AT_MOST: Duration = Duration::from_secs(10);
+
+pub trait Duplex: AsyncRead + AsyncWrite + Unpin + Send {}
+
+impl<T: AsyncRead + AsyncWrite + Unpin + Send> Duplex for T {}
+
+/// A socket, with TLS or without.
+pub type Stream = Box<dyn Duplex>;
 
 /// The WebSocket library sends nothing more once it has read the end of its input. So that a
 /// client which half-closes gets its replies, the end is kept from it and reported here.
@@ -44,17 +50,17 @@ impl InputEnd {
 
 pub struct Wire {
     /// None only as it is dropped.
-    stream: Option<TcpStream>,
+    stream: Option<Stream>,
     seat: Seat,
     pub input_end: Arc<InputEnd>,
 }
 
 impl Wire {
-    pub fn new(stream: TcpStream, seat: Seat) -> Self {
+    pub fn new(stream: Stream, seat: Seat) -> Self {
         Self { stream: Some(stream), seat, input_end: Arc::default() }
     }
 
-    fn stream(&mut self) -> io::Result<Pin<&mut TcpStream>> {
+    fn stream(&mut self) -> io::Result<Pin<&mut Stream>> {
         self.stream.as_mut().map(Pin::new).ok_or(ErrorKind::NotConnected.into())
     }
 }
@@ -73,7 +79,7 @@ impl Drop for Wire {
 
 /// Closing with unread input resets the connection, and many clients read nothing until they have
 /// written all. So input is thrown away until the peer closes too, or goes quiet.
-async fn linger(mut stream: TcpStream) -> io::Result<()> {
+async fn linger(mut stream: Stream) -> io::Result<()> {
     // The HTTP library may have done it already.
     let _ = std::future::poll_fn(|cx| Pin::new(&mut stream).poll_shutdown(cx)).await;
     let mut waste = vec![0; 16 << 10];
@@ -94,7 +100,11 @@ impl AsyncRead for Wire {
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
         let room = buffer.remaining();
-        ready!(self.stream()?.poll_read(cx, buffer))?;
+        match ready!(self.stream()?.poll_read(cx, buffer)) {
+            // Many clients end TLS without its last alert. HTTP and WebSocket see what is cut short.
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => {}
+            read => read?,
+        }
         if room > 0 && buffer.remaining() == room && self.input_end.is_withheld.load(Relaxed) {
             self.input_end.reached.notify_one();
             return Poll::Pending;

@@ -13,12 +13,13 @@ use bardo::internal::decode;
 use tokio::sync::{Semaphore, watch};
 
 use crate::{
-    access::Tokens, hosted::Hosted, lock::lock, problem::Problem, session::Session,
-    settings::Settings,
+    hosted::Hosted, lock::lock, problem::Problem, scope::Scope, session::Session,
+    settings::Settings, tls::Tls, tokens::Tokens,
 };
 
 pub struct Server {
     pub(crate) tokens: Tokens,
+    pub(crate) tls: Option<Tls>,
     worlds: Mutex<BTreeMap<String, Arc<Hosted>>>,
     pub(crate) max_connections: u32,
     pub(crate) connections: Arc<Semaphore>,
@@ -45,6 +46,7 @@ impl Server {
         session: Option<Arc<Session>>,
     ) -> Result<(Arc<Self>, TcpListener)> {
         let tokens = Tokens::read(options, address)?;
+        let tls = Tls::read(options)?;
         raise_descriptor_limit();
         let listener = TcpListener::bind(address).with_context(|| {
             format!("cannot listen on {address}; choose another with `--listen`")
@@ -53,6 +55,7 @@ impl Server {
         let share = || Semaphore::new((max_connections as usize / 4).clamp(1, 64)).into();
         let server = Self {
             tokens,
+            tls,
             worlds: Mutex::default(),
             max_connections,
             connections: Semaphore::new(max_connections as usize).into(),
@@ -70,6 +73,15 @@ impl Server {
         Ok((server.into(), listener))
     }
 
+    pub fn scheme(&self) -> &'static str {
+        if self.tls.is_some() { "https" } else { "http" }
+    }
+
+    /// From here on, a `NodeConnector` with the same secret can reach this server over TLS.
+    pub fn answer_nodes(&self, secret: &[u8]) {
+        self.tls.iter().for_each(|tls| tls.answer_nodes(secret));
+    }
+
     pub fn add_world(&self, world: Hosted) {
         lock(&self.worlds).insert(world.name.clone(), world.into());
     }
@@ -78,10 +90,20 @@ impl Server {
         lock(&self.worlds).values().cloned().collect()
     }
 
+    pub(crate) fn worlds_in(&self, scope: &Scope) -> Vec<Arc<Hosted>> {
+        lock(&self.worlds).values().filter(|world| scope.covers(&world.name)).cloned().collect()
+    }
+
     pub fn world(&self, name: &str) -> Result<Arc<Hosted>, Problem> {
+        self.world_in(&Scope::default(), name)
+    }
+
+    pub(crate) fn world_in(&self, scope: &Scope, name: &str) -> Result<Arc<Hosted>, Problem> {
+        scope.require(name)?;
         let worlds = lock(&self.worlds);
         worlds.get(name).cloned().ok_or_else(|| {
-            let known: Vec<_> = worlds.keys().map(String::as_str).collect();
+            let known: Vec<_> =
+                worlds.keys().map(String::as_str).filter(|it| scope.covers(it)).collect();
             let message = decode::unknown("world", name, &known);
             Problem::new(StatusCode::NOT_FOUND, "unknown-world", message)
         })

@@ -18,9 +18,12 @@ use crate::{serve::MAIN_WORLD, terminal::say_json, verdict::Verdict};
 pub struct Args {
     #[command(subcommand)]
     action: Action,
-    /// The server: a port on loopback, HOST:PORT or an http:// address
+    /// The server: a port on loopback, HOST:PORT or an http:// or https:// address
     #[arg(long, global = true, value_name = "ADDR", default_value = "7450")]
     server: String,
+    /// For https: a PEM file with the authorities to trust [default: the system's]
+    #[arg(long, global = true, value_name = "FILE")]
+    ca_file: Option<PathBuf>,
     /// The world
     #[arg(long, global = true, value_name = "NAME", default_value = MAIN_WORLD)]
     world: String,
@@ -146,7 +149,7 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
         None => read_token(None, "BARDO_TOKEN")?,
         token => token,
     };
-    let remote = Remote::new(&args.server, &args.world, token)?;
+    let remote = Remote::new(&args.server, &args.world, token, args.ca_file.as_deref())?;
     match act(&args.action, &remote) {
         Ok(reply) if json => say_json(&reply)?,
         Ok(reply) => {

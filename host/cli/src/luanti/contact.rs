@@ -56,7 +56,7 @@ impl Contact {
         };
         let Journal { format, untold } = serde_json::from_slice(&text)?;
         ensure!(format == JOURNAL_FORMAT, "{} has an unknown format", journal.display());
-        let bardo = Remote::new(&self.address.to_string(), MAIN_WORLD, self.token.clone())?;
+        let bardo = Remote::new(&self.address.to_string(), MAIN_WORLD, self.token.clone(), None)?;
         // A player's later commands lack the shorts of their earlier ones, so none may be skipped.
         for Untold { commands } in untold {
             for command in commands {

@@ -86,7 +86,10 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
         return Ok(Verdict::Fine);
     }
     let program = find_program()?;
-    let (server, listener) = Server::bind(args.listen, &args.network.settings(), None)?;
+    let mut network = args.network.settings();
+    // Luanti cannot be told which certificate to trust.
+    network.allows_plain_locally = true;
+    let (server, listener) = Server::bind(args.listen, &network, None)?;
     let contact = Contact::new(listener.local_addr()?, &args.network)?;
     // Bardo's world first: its lock keeps a second command from touching a running server's files.
     server.add_world(open_world(args, &world)?);
