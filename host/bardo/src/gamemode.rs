@@ -112,6 +112,7 @@ impl Gamemode {
                 self.sha256
             )));
         }
+        self.package.check_origin(config, &self.name).map_err(refused)?;
         self.check_permissions(entry).map_err(refused)?;
         let settings = match self.manifest() {
             Some(manifest) => manifest.settings_with(&entry.settings).map_err(refused)?,

@@ -20,6 +20,7 @@
 //! A game loop uses [`World::submit`] and [`World::poll`] instead, which never wait for a disk.
 #![warn(missing_docs)]
 
+mod admission;
 mod error;
 mod files;
 mod fuzz_rules;
@@ -30,6 +31,7 @@ mod oversights;
 mod package;
 mod sandbox;
 mod scripts;
+mod signature;
 pub mod store;
 mod world;
 
@@ -47,6 +49,7 @@ pub use package::Package;
 pub use sandbox::{Runtime, RuntimeBuilder, WIT_VERSION};
 /// Its `Value` and `Map` appear in settings and configs.
 pub use serde_json;
+pub use signature::Signed;
 #[cfg(feature = "sqlite")]
 pub use store::sqlite::{AuditReport, SimulatedDisk, audit, backup, restore};
 pub use world::{Cause, Observer, Opening, World, WorldBuilder};

@@ -12,6 +12,7 @@ use crate::{
     files::{MAX_GAMEMODE_BYTES, read_file, too_large},
     manifest::Header,
     nesting, scripts,
+    signature::Signed,
 };
 
 const LUA_ENGINE: &[u8] = include_bytes!("../engines/lua.wasm");
@@ -31,6 +32,8 @@ pub struct Package {
     manifest: Option<(Manifest, String)>,
     /// The digest of the file that this was read from, if it is still just that.
     file_sha256: Option<String>,
+    /// The same goes for its signature, if that was verified.
+    pub(crate) signed: Option<Signed>,
     /// What is amiss in a loose script's `--!` lines: a warning, or an error for the compiler to give.
     pub(crate) header_note: Result<Option<String>, FileError>,
 }
@@ -139,6 +142,7 @@ impl Package {
             sources,
             manifest: None,
             file_sha256,
+            signed: None,
             header_note: Ok(None),
         }
     }
@@ -148,7 +152,7 @@ impl Package {
         Self::split(name, bytes.as_ref()).map_err(|why| Error::gamemode(name, why))
     }
 
-    fn split(name: &str, bytes: &[u8]) -> Result<Self, String> {
+    pub(crate) fn split(name: &str, bytes: &[u8]) -> Result<Self, String> {
         check_preamble(bytes)?;
         nesting::check(bytes)?;
         let broken = nesting::damaged;
@@ -183,6 +187,7 @@ impl Package {
             sources,
             manifest: None,
             file_sha256: None,
+            signed: None,
             header_note: Ok(None),
         };
         if let Some(text) = manifest {
@@ -202,6 +207,7 @@ impl Package {
             name,
             manifest: Some((manifest, text)),
             file_sha256: None,
+            signed: None,
             header_note: Ok(None),
             ..self
         }
@@ -233,7 +239,7 @@ impl Package {
     #[doc(hidden)]
     pub fn with_script(mut self, path: &str, script: impl Into<Vec<u8>>) -> Self {
         Arc::make_mut(&mut self.sources).files.insert(path.into(), script.into());
-        Self { file_sha256: None, ..self }
+        Self { file_sha256: None, signed: None, ..self }
     }
 
     /// The digest that a config can pin, in hex. For one file it is the file's. For scripts it
@@ -274,7 +280,7 @@ impl Package {
     }
 }
 
-fn match_pin(digest: &str, pin: &str) -> Result<(), String> {
+pub(crate) fn match_pin(digest: &str, pin: &str) -> Result<(), String> {
     if digest.eq_ignore_ascii_case(pin) {
         return Ok(());
     }

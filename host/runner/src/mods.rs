@@ -4,11 +4,12 @@ use std::{
     collections::BTreeMap,
     env, fs,
     path::{Path, PathBuf},
+    sync::Arc,
     time::Duration,
 };
 
 use anyhow::{Context, Result, bail};
-use bardo::{Config, Gamemode, Manifest, Package, Runtime, config::ModConfig};
+use bardo::{Config, Gamemode, Manifest, Package, Runtime, internal::read_text};
 
 use crate::{
     cache,
@@ -44,8 +45,8 @@ pub struct Loader {
     paths: BTreeMap<String, PathBuf>,
     /// The names that the config gives a `path`. No other file may take one, with its permissions.
     listed: BTreeMap<String, PathBuf>,
-    /// The digests that the config pins, by name.
-    pins: BTreeMap<String, String>,
+    /// It has the digests, the keys and the versions that mods are held to.
+    config: Arc<Config>,
 }
 
 impl Loader {
@@ -61,16 +62,15 @@ impl Loader {
             role,
             paths: BTreeMap::new(),
             listed: BTreeMap::new(),
-            pins: BTreeMap::new(),
+            config: Arc::default(),
         })
     }
 
     pub fn load(&mut self, path: &Path, name: Option<&str>) -> Result<Gamemode> {
         let listed_as = self.listed.iter().find(|(_, listed)| is_same_file(listed, path));
         let known_as = name.or(listed_as.map(|(name, _)| name.as_str()));
-        let pin = known_as.and_then(|name| self.pins.get(name));
-        let package = self.read(path, pin.map(String::as_str))?;
-        let name = known_as.unwrap_or(package.name());
+        let package = self.read(path, known_as)?;
+        let name = package.name();
         if let Some(listed) = self.listed.get(name).filter(|listed| !is_same_file(listed, path)) {
             bail!(
                 "{}: the config keeps the name `{name}` for {}; give this file a `[[mods]]` entry",
@@ -78,10 +78,7 @@ impl Loader {
                 listed.display()
             );
         }
-        if let Some(pin) = self.pins.get(name).filter(|_| known_as.is_none()) {
-            package.check_pin(pin)?;
-        }
-        let gamemode = self.runtime.compile(&package)?.named(name);
+        let gamemode = self.runtime.compile(&package)?;
         for warning in gamemode.warnings() {
             eprintln!("warning: {} {}", safe(&quoted(path)), safe(warning));
         }
@@ -99,10 +96,9 @@ impl Loader {
         self.paths.insert(name.into(), path);
     }
 
-    /// From now on, a mod that does not match its pin in `config` is neither parsed nor compiled.
+    /// From now on, a mod that breaks its pin, its keys or its version in `config` is not compiled.
     pub fn pin(&mut self, config: &Config) {
-        let pin = |entry: &ModConfig| Some((entry.name.to_string(), entry.sha256.clone()?));
-        self.pins = config.mods.iter().filter_map(pin).collect();
+        self.config = config.clone().into();
     }
 
     pub fn names(&self) -> Vec<&str> {
@@ -118,18 +114,29 @@ impl Loader {
         self.paths.get(name).map(PathBuf::as_path)
     }
 
-    fn read(&self, path: &Path, pin: Option<&str>) -> Result<Package> {
+    fn read(&self, path: &Path, name: Option<&str>) -> Result<Package> {
         let is_folder = path.join(Manifest::FILE_NAME).is_file();
         if is_folder && self.role == Role::Author {
-            (self.tend)(path, Role::Author)?;
+            match name.map(String::from).or_else(|| name_in_manifest(path)) {
+                // A folder has no signature, so it is refused, and none of its build may run first.
+                Some(name) if self.config.trusted_keys_for(&name).is_some() => {
+                    return Ok(Package::read_under(path, &self.config, Some(&name))?);
+                }
+                _ => (self.tend)(path, Role::Author)?,
+            }
         }
-        let package = Package::read_pinned(path, pin)?;
+        let package = Package::read_under(path, &self.config, name)?;
         let is_built = is_folder && path.join(Package::BUILT_PATH).exists();
         if is_built && self.role == Role::Host {
             (self.tend)(path, Role::Host)?;
         }
         Ok(package)
     }
+}
+
+fn name_in_manifest(folder: &Path) -> Option<String> {
+    let text = read_text(folder.join(Manifest::FILE_NAME)).ok()?;
+    Some(Manifest::parse(&text, Manifest::FILE_NAME).ok()?.name)
 }
 
 pub fn is_same_file(a: &Path, b: &Path) -> bool {

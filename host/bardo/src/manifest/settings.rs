@@ -48,7 +48,8 @@ fn items(value: &Value) -> &[Value] {
 
 impl Manifest {
     /// The defaults under the host's values, each of which must be a known setting and fit it.
-    pub(crate) fn settings_with(&self, chosen: &Map<String, Value>) -> Result<Value, String> {
+    #[doc(hidden)]
+    pub fn settings_with(&self, chosen: &Map<String, Value>) -> Result<Value, String> {
         for (name, value) in chosen {
             let default = self.default_of(name)?;
             if discriminant(value) != discriminant(default) {

@@ -58,6 +58,7 @@ impl Config {
             },
             limits: Limits::default(),
             mod_limits: ModLimits::default(),
+            trusted_keys: None,
             mods: Vec::new(),
         }
     }

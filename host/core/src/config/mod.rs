@@ -3,12 +3,14 @@
 mod limits;
 mod load;
 mod mods;
+mod origin;
 mod validate;
 
 use std::collections::BTreeMap;
 
 pub use limits::{Limits, ModLimits};
 pub use mods::{ModConfig, Permission};
+pub(crate) use origin::parse_version;
 use serde::{Deserialize, Serialize};
 
 pub use crate::decode::FileError;
@@ -50,6 +52,8 @@ pub struct Config {
     pub limits: Limits,
     /// Caps for each mod that has none of its own.
     pub mod_limits: ModLimits,
+    /// Minisign public keys. Each mod with no keys or `sha256` of its own must be signed by one.
+    pub trusted_keys: Option<Vec<String>>,
     /// Permissions, settings and limits by mod, in load order.
     pub mods: Vec<ModConfig>,
 }

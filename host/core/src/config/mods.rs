@@ -61,6 +61,14 @@ pub struct ModConfig {
     pub on_demand: bool,
     /// The only SHA-256 that may load under this name, in hex.
     pub sha256: Option<String>,
+    /// Minisign public keys, of which one must have signed the mod's file.
+    pub trusted_keys: Option<Vec<String>>,
+    /// The name in its signature, if that is not this entry's.
+    pub signed_as: Option<Text>,
+    /// The only version that may load, such as `1.2.0`, or a range, such as `>=1.2, <2`.
+    pub version: Option<String>,
+    /// Where `bardo pull` gets it, such as `registry.example.com/mods/arena`.
+    pub source: Option<String>,
     /// Permissions beyond the default ones.
     #[serde(default)]
     pub allow: Vec<Permission>,

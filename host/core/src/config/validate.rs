@@ -41,7 +41,8 @@ impl Config {
         require(in_range, &["limits", "deaths_per_player"], mend)?;
         require(self.limits.deaths > 0, &["limits", "deaths"], at_least_one)?;
         check_mod_limits(&self.mod_limits, &["mod_limits"])?;
-        self.check_mods()
+        self.check_mods()?;
+        self.check_origins()
     }
 
     fn check_places(&self) -> Result<(), Mismatch> {

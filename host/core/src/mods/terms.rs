@@ -2,10 +2,13 @@
 
 use std::{fmt, str::FromStr};
 
-use semver::{Version, VersionReq};
+use semver::VersionReq;
 
 use super::ModSetup;
-use crate::protocol::{Ability, Text};
+use crate::{
+    config::parse_version,
+    protocol::{Ability, Text},
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Terms {
@@ -60,13 +63,11 @@ impl fmt::Display for Relation {
 
 impl Relation {
     fn is_met_by(&self, other: &ModSetup) -> bool {
-        // Authors write `1.2` for `1.2.0`.
-        let parse = |text: &String| {
-            ["", ".0", ".0.0"].iter().find_map(|rest| Version::parse(&format!("{text}{rest}")).ok())
-        };
         let is_within = |range: &String| {
-            let (range, version) =
-                (VersionReq::parse(range).ok(), other.terms.version.as_ref().and_then(parse));
+            let (range, version) = (
+                VersionReq::parse(range).ok(),
+                other.terms.version.as_deref().and_then(parse_version),
+            );
             range.zip(version).is_some_and(|(range, version)| range.matches(&version))
         };
         self.name == other.name && self.version.as_ref().is_none_or(is_within)

@@ -96,7 +96,7 @@ impl Reach {
         world.gamemodes.push(copy.traced(move |trace| {
             sink.lock().unwrap_or_else(PoisonError::into_inner).trace(trace);
         }));
-        world.config.mods.iter_mut().for_each(|entry| entry.sha256 = None);
+        world.config.forget_origins();
         relax_timeouts(&mut world.config, 10_000);
         let lock = || trail.lock().unwrap_or_else(PoisonError::into_inner);
         scenario

@@ -155,12 +155,14 @@ fn spell(mut line: Value) -> String {
 fn setup_line(config: &Config, seed: u64, setup: &Setup) -> Value {
     let mut config = config.clone();
     config.seed = 0;
+    // A mended gamemode has another digest, and no signature.
+    config.forget_origins();
     for entry in &mut config.mods {
-        // Whatever runs the scenario grants these, and a mended gamemode has another digest.
+        // Whatever runs the scenario grants these.
         let own = setup.gamemodes.iter().find(|gamemode| entry.name == gamemode.name());
         let needs = own.and_then(|gamemode| gamemode.manifest()).map(|m| &m.permissions);
         entry.allow.retain(|allowed| needs.is_none_or(|needs| !needs.contains(allowed)));
-        (entry.path, entry.sha256) = (None, None);
+        entry.path = None;
     }
     config.mods.retain(|entry| {
         !(entry.allow.is_empty() && entry.deny.is_empty() && entry.settings.is_empty())

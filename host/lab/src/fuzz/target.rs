@@ -110,7 +110,7 @@ impl Target {
                 Err(error) => return Err(error),
             }
             relax_timeouts(&mut world.config, MIN_TIMEOUT_MS);
-            world.config.mods.iter_mut().for_each(|entry| entry.sha256 = None);
+            world.config.forget_origins();
         }
         self.harvest.gamemode(&gamemode);
         let words = std::mem::take(&mut self.harvest).finish();

@@ -102,7 +102,7 @@ impl Cast {
 
     /// Nothing is at stake in a replay, so a new version gets the permissions that it needs.
     pub fn admit(&self, config: &mut Config) {
-        config.mods.iter_mut().for_each(|entry| entry.sha256 = None);
+        config.forget_origins();
         for (name, gamemode) in &self.stand_ins {
             let needs = gamemode.manifest().into_iter().flat_map(|manifest| &manifest.permissions);
             config.mod_entry(name).allow.extend(needs);
