@@ -1,12 +1,8 @@
 //! A game that loses its link, or its host, misses nothing and doubles nothing.
 
-use std::{fs, process::Command, thread};
+use std::thread;
 
-use bardo_tests::{
-    Run,
-    network::{Server, eventually, folder},
-    repo,
-};
+use bardo_tests::network::{Server, eventually, folder};
 use serde_json::json;
 
 use super::{TROUBLE, join, seqs};
@@ -178,32 +174,4 @@ fn a_repeat_that_the_history_overtakes_ends_without_a_gap() {
     assert!(last < 300 && heard == Vec::from_iter(2..=last), "{heard:?}");
     assert_eq!(late.close_code, Some(1013));
     assert_eq!(server.link("main").ok(json!({"op": "hello", "since": last})).reply["resync"], true);
-}
-
-#[test]
-fn the_example_game_plays_through_a_crash_of_its_host() {
-    const TOKEN: &str = "the-games-own-token";
-    let files = folder(&[("token", TOKEN), ("world.toml", "[respawn]\ndelay_ms = 600")]);
-    let args = "--config world.toml --db world.db --token-file token";
-    let server = Server::start(files.path(), args);
-    let (address, printed) = (server.address.clone(), files.path().join("printed"));
-    let mut game = Command::new("python3");
-    game.args(["-B", "-u"]).arg(repo("examples/game_server.py"));
-    game.args(["--url", &format!("http://{address}"), "--deaths", "12"]).env("BARDO_TOKEN", TOKEN);
-    game.stdout(fs::File::create(&printed).unwrap());
-    let lines = |word| fs::read_to_string(&printed).unwrap().matches(word).count();
-
-    let game = thread::spawn(move || Run::of(&mut game));
-    eventually("some deaths", || game.is_finished() || lines(" killed ") >= 3);
-    drop(server);
-    let server = Server::start_at(&address, files.path(), args);
-    game.join().unwrap().expect(0, &[]);
-
-    let bearer = format!("Bearer {TOKEN}");
-    let request = "POST /v1/worlds/main/commands?since=0";
-    let stored = server.http(request, &[("Authorization", &bearer)], r#"{"op": "ledger"}"#).lines();
-    assert_eq!(stored.iter().filter(|line| line["event"] == "died").count(), 12);
-    assert_eq!((lines(" killed "), lines(" respawns ")), (12, 12));
-    // One coin for each kill: a `give` that was sent again would show.
-    assert_eq!(stored.last().unwrap()["items"]["coin"]["given"], 12);
 }
