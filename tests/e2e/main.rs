@@ -36,4 +36,5 @@ mod server;
 mod simulation;
 mod storage;
 mod stores;
+mod travel;
 mod vocabulary;

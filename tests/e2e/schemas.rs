@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs, path::PathBuf};
 
-use bardo::{Command, Config, Manifest};
+use bardo::{Command, Config, Courier, Event, Manifest, Party, Unanswered};
 use bardo_lab::{Host, Setup, scenario::Scenario};
 use bardo_tests::{Run, bardo, repo};
 use serde_json::{Value, json};
@@ -204,7 +204,28 @@ const EVERY_OP: &str = r#"
 {"op": "unload", "mod": "m"}
 {"op": "load", "mod": "m"}
 {"op": "leave", "player": "b"}
+{"op": "join", "player": "c"}
+{"op": "send-player", "player": "c", "to": "there", "key": "away"}
+{"op": "send-player", "player": "c", "to": "there", "key": "away"}
+{"op": "join", "player": "d"}
+{"op": "send-player", "player": "d", "to": "nowhere"}
+{"op": "history", "player": "c"}
 {"op": "leave-all"}"#;
+
+/// Carries players to another world, if that is `there`. Returns what both worlds said meanwhile.
+fn carry(host: &mut Host, to: &str) -> Vec<Event> {
+    let mut there = Host::open(Setup::new(Config::default(), Vec::new())).unwrap();
+    let (mut courier, mut events) = (Courier::new("here", to), Vec::new());
+    while let Some((party, command)) = courier.command() {
+        let step = match party {
+            Party::Source => Some(host.execute(command)),
+            Party::Destination => (to == "there").then(|| there.execute(command)),
+        };
+        events.extend(step.iter().flat_map(|step| step.events.clone()));
+        courier.hear(step.map(|it| it.reply.unwrap().result).ok_or(Unanswered::NoSuchWorld));
+    }
+    events
+}
 
 /// The values of `field` that a schema's definitions stand for.
 fn tags(name: &str, field: &str) -> BTreeSet<String> {
@@ -229,7 +250,9 @@ fn every_op_gets_the_reply_that_is_named_for_it_and_every_event_fits() {
         for command in lines(EVERY_OP) {
             commands.check(&command).unwrap();
             let op = command["op"].as_str().unwrap().to_owned();
-            let step = host.execute(Command::from_value(command).unwrap());
+            let mut step = host.execute(Command::from_value(command.clone()).unwrap());
+            step.events
+                .extend(command["to"].as_str().into_iter().flat_map(|to| carry(&mut host, to)));
             let name: String = op.split('-').map(|w| w[..1].to_uppercase() + &w[1..]).collect();
             let reply = json!(step.reply);
             replies.check_as(&format!("/definitions/{name}Reply"), &reply).unwrap();

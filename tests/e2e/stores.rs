@@ -155,8 +155,8 @@ fn the_suite_writes_every_kind_of_row() {
         move || Spy(place.clone(), kinds.clone())
     })
     .unwrap();
-    let all = "belongings counter death grave item-order ledger mod-event mod-storage mod-timer player \
-               retry-key view world";
+    let all = "belongings counter death departure grave item-order journey ledger mod-event \
+               mod-storage mod-timer player receipts retry-key view world";
     assert_eq!(*kinds.lock().unwrap(), all.split(' ').collect());
 }
 

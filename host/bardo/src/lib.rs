@@ -21,6 +21,7 @@
 #![warn(missing_docs)]
 
 mod admission;
+mod courier;
 mod error;
 mod files;
 mod fuzz_rules;
@@ -41,6 +42,7 @@ pub use bardo_core::{
     config::{self, Config, FileError, Permission, Preset},
     protocol::*,
 };
+pub use courier::{Courier, Party, Unanswered};
 pub use error::Error;
 pub use fuzz_rules::{Accepted, Eventually, FuzzRules};
 pub use gamemode::Gamemode;

@@ -53,17 +53,16 @@ fn print(report: &AuditReport) -> io::Result<()> {
     let verdict = if report.balanced { "balances" } else { "DOES NOT BALANCE" };
     say(format!("World {} at {}: the ledger {verdict}.", report.world, time(report.at)))?;
     let account = |(item, account): (&Text, &Account)| {
-        let expected =
-            i128::from(account.given) - i128::from(account.taken) - i128::from(account.destroyed);
-        let note = match i128::from(account.held) - expected {
+        let note = match account.unaccounted() {
             0 => String::new(),
             excess => format!("{excess:+} unaccounted"),
         };
-        let [given, taken, destroyed, held] =
-            [account.given, account.taken, account.destroyed, account.held].map(grouped);
-        [item.to_string(), given, taken, destroyed, held, note]
+        let &Account { given, received, taken, destroyed, sent, held, .. } = account;
+        let [given, received, taken, destroyed, sent, held] =
+            [given, received, taken, destroyed, sent, held].map(grouped);
+        [item.to_string(), given, received, taken, destroyed, sent, held, note]
     };
-    let heading = ["item", "given", "taken", "destroyed", "held", ""];
+    let heading = ["item", "given", "received", "taken", "destroyed", "sent", "held", ""];
     section("item", heading, &report.items.iter().map(account).collect::<Vec<_>>())?;
 
     let lock = |lock: &LockInfo| {

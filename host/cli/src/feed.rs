@@ -113,6 +113,11 @@ impl Feed {
             }
             EventKind::RespawnReady { player, .. } => format!("{player} may respawn"),
             EventKind::ItemOrder(order) => describe_order(order),
+            EventKind::PlayerSent { player, destination, .. } => {
+                format!("{player} went to {destination}")
+            }
+            EventKind::SendFailed { message, .. } => message.clone(),
+            EventKind::PlayerArrived { player, from, .. } => format!("{player} came from {from}"),
             EventKind::TeamChanged { player, team, .. } => {
                 format!("{player} is now on {}", team.as_deref().unwrap_or("no team"))
             }

@@ -9,6 +9,13 @@ import { card, facts, items, modName, nameOf, note, pager } from "./parts.js";
 const DEATHS_PER_PAGE = 10;
 const REST = { grave: "goes to a grave", pile: "goes to a pile", destroy: "is destroyed" };
 const ZONES = { none: "a no-loss zone", safe: "a safe zone", wilderness: "the wilderness" };
+const WAYS = {
+  "in-transit": "Left, and is on the way to ",
+  sent: "Went to ",
+  arrived: "Came from ",
+  "sent-back": "Was not taken by ",
+  unconfirmed: "Was handed to ",
+};
 
 /** @param {DeathRecord["kept"]} tally */
 function units(tally = {}) {
@@ -111,15 +118,28 @@ function deathRow(death, now) {
   return keyed(death.life, make("li", "", title, details, ...gone, story));
 }
 
+/**
+ * @param {Journey} journey
+ * @param {number} now
+ */
+function journeyRow({ what, at, world, items: carried, reason }, now) {
+  const words = make("div", "", WAYS[what], make("bdi", "", world));
+  if (reason) words.append(" (", make("bdi", "reason", reason), ")");
+  if (carried) words.append(units(carried));
+  return make("li", what, ago(at, now), words);
+}
+
 /** @param {Address} address */
 export async function historyCard({ world, name: player }) {
   const ask = { player, after: numberAfter("deaths"), limit: DEATHS_PER_PAGE };
-  const { deaths, next, dropped, since, at } = await send(world, { op: "history", ...ask });
+  const history = await send(world, { op: "history", ...ask });
+  const { deaths, next, dropped, since, at, journeys } = history;
   const remarks = [
     deaths.length === 0 && "No death is on record.",
     dropped > 0 && `No longer kept: ${count(dropped, "earlier death")}.`,
     since > 0 && `The history counts from world time ${clock(since)}, ${span(at - since)} ago.`,
   ].filter(Boolean);
   const list = make("ol", "rows", ...deaths.map((death) => deathRow(death, at)));
-  return card("history", "History", list, note(remarks.join(" ")), pager("deaths", next));
+  const ways = journeys ? [make("ol", "fates", ...journeys.map((it) => journeyRow(it, at)))] : [];
+  return card("history", "History", ...ways, list, note(remarks.join(" ")), pager("deaths", next));
 }

@@ -9,6 +9,7 @@ type Grave = import("./generated/reply").GraveInfo;
 type Mod = import("./generated/reply").ModInfo;
 type DeathRecord = import("./generated/reply").DeathRecord;
 type Fate = import("./generated/reply").Fate;
+type Journey = import("./generated/reply").Journey;
 type Line = Extract<
   import("./generated/event").Event,
   { event: "log" | "emitted" | "audit" | "mod-fault" | "mod-disabled" }

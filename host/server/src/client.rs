@@ -91,7 +91,6 @@ pub enum Transport {
 /// The world's end. The inbox ends when the link and every unanswered command have let go of it.
 pub struct Client {
     pub rights: Rights,
-    #[expect(dead_code, reason = "no command names another world yet")]
     pub scope: Scope,
     /// Whether it wants the events of every step, and has not been signed up for them yet.
     pub wants_to_follow: AtomicBool,
@@ -146,6 +145,10 @@ impl Client {
         let places = if repeats || self.rights != Rights::Game { WINDOW } else { 1 };
         let place = self.window.clone().acquire_many_owned(places).await.ok()?;
         Some(Ticket { client: self.clone(), place })
+    }
+
+    pub fn is_request(&self) -> bool {
+        self.transport != Transport::Socket
     }
 
     /// Waits until every reply has been taken from the inbox.

@@ -6,12 +6,13 @@ use std::{
     time::Instant,
 };
 
-use bardo::{Answer, Event, Op, Reply, Step, Text, World, command};
+use bardo::{Answer, Code, Event, Op, Reply, Step, Text, World, command};
 use bardo_runner::{line::Line, players::Players};
 
 use crate::{
     board::Board,
     client::{Client, Output},
+    held::Held,
     input::{Asker, Shared},
     lines::to_line,
     lock::lock,
@@ -26,11 +27,18 @@ struct Unanswered {
     swap: Option<(&'static str, Text)>,
     /// For a `hello`, the `seq` after which to repeat events.
     since: Option<u64>,
+    /// For a `send-player`, the player.
+    traveller: Option<Text>,
+}
+
+fn is_in_transit(reply: &Reply) -> bool {
+    reply.result.as_ref().is_err_and(|refusal| refusal.code == Code::InTransit)
 }
 
 pub struct Delivery {
     pub board: Board,
     pub bots: Option<Box<dyn Players>>,
+    pub held: Held,
     /// Replies leave a world in the order of their commands.
     unanswered: VecDeque<Unanswered>,
     next_swap: Option<(&'static str, Text)>,
@@ -49,6 +57,7 @@ impl Delivery {
         let mut delivery = Self {
             board: Board::new(world, &opening),
             bots,
+            held: Held::default(),
             unanswered: VecDeque::new(),
             next_swap: None,
             followers: Vec::new(),
@@ -74,10 +83,22 @@ impl Delivery {
     }
 
     /// Notes a line that began to run at `started`, and has just run.
-    pub fn expect_reply(&mut self, asker: Asker, started: Instant, since: Option<u64>) {
+    pub fn expect_reply(
+        &mut self,
+        asker: Asker,
+        started: Instant,
+        since: Option<u64>,
+        traveller: Option<Text>,
+    ) {
         let ran_at = Instant::now();
         lock(&self.shared.stats).step.record(ran_at - started);
-        self.unanswered.push_back(Unanswered { asker, ran_at, swap: self.next_swap.take(), since });
+        self.unanswered.push_back(Unanswered {
+            asker,
+            ran_at,
+            swap: self.next_swap.take(),
+            since,
+            traveller,
+        });
     }
 
     /// `world` is None once it has closed, and nobody looks at the console.
@@ -93,6 +114,7 @@ impl Delivery {
         }
         for event in &step.events {
             self.log.event(event);
+            self.held.note(event);
             world.inspect(|world| self.board.note(event, world));
         }
         // A bot must not take a client's reply for its own.
@@ -100,7 +122,8 @@ impl Delivery {
         let reply = step.reply.take_if(|_| !is_for_bot);
         self.bots.iter_mut().for_each(|bots| bots.observe(&step));
 
-        let Some((Unanswered { asker, swap, since, .. }, mut reply)) = asked.zip(reply) else {
+        let Some((Unanswered { asker, swap, since, traveller, .. }, mut reply)) = asked.zip(reply)
+        else {
             return self.broadcast(&step.events, None);
         };
         swap.inspect(|(op, name)| self.log.swap(format!("{op} {name}").trim_end(), &reply));
@@ -115,7 +138,11 @@ impl Delivery {
             self.catch_up(client, missed, &mut reply, world);
         }
         self.broadcast(&step.events, client.filter(|client| !client.is_following.load(Relaxed)));
-        asker.answer(reply);
+        let traveller = traveller.filter(|_| is_in_transit(&reply));
+        if traveller.is_some() {
+            self.shared.departures.notify_one();
+        }
+        self.held.answer(asker, reply, traveller);
     }
 
     /// A client follows from its first accepted command, so what a `hello` repeats comes before
@@ -135,7 +162,8 @@ impl Delivery {
                 None => *resync = true,
             }
         }
-        if reply.result.is_ok() && client.wants_to_follow.swap(false, Relaxed) {
+        let is_accepted = reply.result.is_ok() || is_in_transit(reply);
+        if is_accepted && client.wants_to_follow.swap(false, Relaxed) {
             client.is_following.store(true, Relaxed);
             self.followers.retain(|follower| follower.strong_count() > 0);
             self.followers.push(Arc::downgrade(client));

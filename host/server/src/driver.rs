@@ -95,7 +95,12 @@ impl Driver {
     fn turn(&mut self, inputs: &Receiver<Input>) {
         let bots_rest =
             self.delivery.bots.as_ref().and(self.clock.until(self.bots_due_at, &self.world));
-        let rests = [self.clock.rest(&self.world), bots_rest, self.appetite.time_to_recover()];
+        let rests = [
+            self.clock.rest(&self.world),
+            bots_rest,
+            self.appetite.time_to_recover(),
+            self.delivery.held.rest(),
+        ];
         let rest = rests.into_iter().flatten().min().unwrap_or(Duration::MAX);
         let input = inputs.try_recv().or_else(|_| {
             lock(&self.shared.progress).queued_since = None;
@@ -131,6 +136,7 @@ impl Driver {
         progress.storage_error = self.world.storage_error();
         drop(progress);
         steps.into_iter().for_each(|step| self.delivery.hand_out(step, Some(&self.world)));
+        self.delivery.held.release();
     }
 
     fn take(&mut self, input: Input) {
@@ -164,9 +170,13 @@ impl Driver {
             Ok(Command { op: Op::Hello(hello), .. }) => hello.since.take(),
             _ => None,
         };
+        let traveller = match &line {
+            Ok(Command { op: Op::SendPlayer(send), .. }) => Some(send.player.clone()),
+            _ => None,
+        };
         let started = Instant::now();
         self.clock.submit(&mut self.world, line);
-        self.delivery.expect_reply(asker, started, since);
+        self.delivery.expect_reply(asker, started, since, traveller);
     }
 
     fn finish_swaps(&mut self) {

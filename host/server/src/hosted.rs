@@ -30,6 +30,7 @@ use crate::{
     lock::lock,
     problem::Problem,
     repeat::{Lost, Missed, Page},
+    sending,
 };
 
 /// A command takes one place in a world's queue, and one more for each `PLACE_BYTES`.
@@ -78,7 +79,7 @@ impl Hosted {
 
     /// Queues a client's line, of this many bytes, as soon as there is room.
     pub(super) async fn send(&self, client: &Arc<Client>, line: Line, bytes: usize) {
-        let line = client.rights.admit(line);
+        let line = sending::admit(client.rights.admit(line), &self.name, &client.scope);
         let Some(ticket) = client.ticket(&line).await else { return };
         let room = self.room.clone().acquire_many_owned(1 + (bytes / PLACE_BYTES) as u32).await;
         let input = Input::Line(line.into(), Asker::Client(ticket), room.ok(), Instant::now());
@@ -103,6 +104,19 @@ impl Hosted {
         ));
         let reply = reply.recv().context("the world has stopped")?;
         reply.result.map(drop).map_err(|refusal| anyhow::Error::msg(refusal.message))
+    }
+
+    /// Runs the host's own command. None if the world stops with no reply.
+    pub(super) async fn ask(&self, command: Command) -> Option<Reply> {
+        let (sender, reply) = oneshot::channel();
+        let line = Box::new(Ok(command));
+        if let Some(Input::Line(line, ..)) =
+            self.tell(Input::Line(line, Asker::Task(sender), None, Instant::now()))
+        {
+            let BadCommand { id, refusal, .. } = too_late(*line);
+            return Some(Reply::new(id, Err(refusal)));
+        }
+        reply.await.ok()
     }
 
     /// What `look` makes of the world, on the world's own thread.

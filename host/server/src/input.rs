@@ -1,13 +1,13 @@
 //! What passes between a world's thread and the others.
 
 use std::{
-    sync::{Mutex, OnceLock, mpsc::Sender},
+    sync::{Mutex, OnceLock, atomic::AtomicBool, mpsc::Sender},
     time::Instant,
 };
 
 use bardo::Reply;
 use bardo_runner::{line::Line, progress::Progress};
-use tokio::sync::{OwnedSemaphorePermit, oneshot};
+use tokio::sync::{Notify, OwnedSemaphorePermit, oneshot};
 
 use crate::{
     board::Sight,
@@ -32,6 +32,7 @@ pub enum Input {
 pub enum Asker {
     Client(Ticket),
     Host(Sender<Reply>),
+    Task(oneshot::Sender<Reply>),
     Bot,
 }
 
@@ -40,6 +41,7 @@ impl Asker {
         match self {
             Self::Client(ticket) => ticket.answer(&reply),
             Self::Host(sender) => drop(sender.send(reply)),
+            Self::Task(sender) => drop(sender.send(reply)),
             Self::Bot => {}
         }
     }
@@ -52,4 +54,7 @@ pub struct Shared {
     pub progress: Mutex<Progress>,
     /// When a stopping world begins to refuse what is still in its queue.
     pub drain_deadline: OnceLock<Instant>,
+    /// Tells the courier that a player has left for another world.
+    pub departures: Notify,
+    pub has_courier: AtomicBool,
 }

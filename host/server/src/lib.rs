@@ -2,12 +2,15 @@
 //! only move bytes. This API is the `bardo` command's own, and may change in any version.
 
 mod access;
+mod ask;
 mod board;
 mod client;
 mod console;
+mod courier;
 mod delivery;
 mod driver;
 mod health;
+mod held;
 mod hosted;
 mod in_world;
 mod input;
@@ -27,6 +30,7 @@ mod repeat;
 mod routes;
 mod scope;
 mod seat;
+mod sending;
 mod serve;
 pub mod session;
 mod settings;

@@ -41,7 +41,7 @@ const OF_SERVER: [Metric<Server>; 5] = [
     }),
 ];
 
-const OF_WORLD: [Metric<Sample>; 10] = [
+const OF_WORLD: [Metric<Sample>; 13] = [
     ("bardo_world_up", "1 if the world takes changes.", |world| {
         (world.status == Status::Ok).into()
     }),
@@ -60,6 +60,15 @@ const OF_WORLD: [Metric<Sample>; 10] = [
     ("bardo_deaths_total", "Deaths committed.", |world| world.stats.deaths),
     ("bardo_grants_total", "Respawns and forced spawns.", |world| world.stats.grants),
     ("bardo_audit_events_total", "Audit events.", |world| world.stats.audits),
+    ("bardo_players_sent_total", "Players whom another world took.", |world| {
+        world.stats.players_sent
+    }),
+    ("bardo_players_arrived_total", "Players from other worlds.", |world| {
+        world.stats.players_arrived
+    }),
+    ("bardo_failed_sends_total", "Players who left, and were not taken.", |world| {
+        world.stats.failed_sends
+    }),
 ];
 
 const OF_MOD: [Metric<ModInfo>; 11] = [

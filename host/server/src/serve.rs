@@ -10,7 +10,7 @@ use std::{
 use anyhow::Result;
 
 use crate::{
-    listener,
+    courier, listener,
     lock::lock,
     stopping::{Unstored, begin_draining},
     worlds::Server,
@@ -36,6 +36,7 @@ impl Server {
             let listener = tokio::net::TcpListener::from_std(listener)?;
             tracing::info!(%address, worlds, scheme = self.scheme(), has_token = self.tokens.are_set(), "listening");
             announce(self.scheme(), address);
+            tokio::spawn(courier::run_all(self.clone()));
             tokio::select! {
                 () = listener::accept(listener, &self) => {}
                 () = told_to_stop => {}

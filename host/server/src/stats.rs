@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use bardo::{EventKind, ModInfo, SpawnCause, Step};
+use bardo::{Code, EventKind, ModInfo, SpawnCause, Step};
 
 const BUCKET_SECONDS: [f64; 12] =
     [0.00001, 0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.05, 0.25, 1.0];
@@ -47,6 +47,9 @@ pub struct Stats {
     pub deaths: u64,
     pub grants: u64,
     pub audits: u64,
+    pub players_sent: u64,
+    pub players_arrived: u64,
+    pub failed_sends: u64,
 }
 
 impl Stats {
@@ -54,12 +57,17 @@ impl Stats {
     pub fn count(&mut self, step: &Step, waited: Option<Duration>) {
         waited.inspect(|waited| self.commit.record(*waited));
         self.commands += u64::from(step.reply.is_some());
-        self.refusals += u64::from(step.reply.as_ref().is_some_and(|reply| reply.result.is_err()));
+        let refusal = step.reply.as_ref().and_then(|reply| reply.result.as_ref().err());
+        // Every `send-player` begins so.
+        self.refusals += u64::from(refusal.is_some_and(|it| it.code != Code::InTransit));
         for event in &step.events {
             match event.kind {
                 EventKind::Died { .. } => self.deaths += 1,
                 EventKind::Spawned { cause, .. } if cause != SpawnCause::Join => self.grants += 1,
                 EventKind::Audit { .. } => self.audits += 1,
+                EventKind::PlayerSent { .. } => self.players_sent += 1,
+                EventKind::PlayerArrived { .. } => self.players_arrived += 1,
+                EventKind::SendFailed { .. } => self.failed_sends += 1,
                 _ => {}
             }
         }

@@ -16,7 +16,10 @@ use bardo_runner::{
     swaps::{Naming, Swaps, is_swap},
 };
 
-use crate::stopping::{Unstored, when_told_to_stop};
+use crate::{
+    sending::admit_alone,
+    stopping::{Unstored, when_told_to_stop},
+};
 
 /// Past this many unread commands, or as many that wait for a compiler, the game's writes block.
 const READ_AHEAD: usize = 64;
@@ -61,7 +64,7 @@ pub fn serve(builder: WorldBuilder, clock: ClockKind, loader: Loader) -> Result<
             waiting => waiting.or(Err(RecvTimeoutError::Disconnected)),
         };
         match input {
-            Ok(Input::Line(line)) => match *line {
+            Ok(Input::Line(line)) => match admit_alone(*line) {
                 Ok(command) if is_swap(&command) => swaps.push(command, ()),
                 line => clock.submit(&mut world, line),
             },

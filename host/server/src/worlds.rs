@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, Result};
 use axum::http::StatusCode;
 use bardo::internal::decode;
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::{Notify, Semaphore, watch};
 
 use crate::{
     hosted::Hosted, lock::lock, problem::Problem, scope::Scope, session::Session,
@@ -21,6 +21,8 @@ pub struct Server {
     pub(crate) tokens: Tokens,
     pub(crate) tls: Option<Tls>,
     worlds: Mutex<BTreeMap<String, Arc<Hosted>>>,
+    /// Tells the couriers that a world has opened.
+    pub(crate) world_added: Notify,
     pub(crate) max_connections: u32,
     pub(crate) connections: Arc<Semaphore>,
     /// Viewers get only a share of the connections, so that they cannot crowd out a game.
@@ -57,6 +59,7 @@ impl Server {
             tokens,
             tls,
             worlds: Mutex::default(),
+            world_added: Notify::new(),
             max_connections,
             connections: Semaphore::new(max_connections as usize).into(),
             viewers: share(),
@@ -84,6 +87,7 @@ impl Server {
 
     pub fn add_world(&self, world: Hosted) {
         lock(&self.worlds).insert(world.name.clone(), world.into());
+        self.world_added.notify_one();
     }
 
     pub fn worlds(&self) -> Vec<Arc<Hosted>> {

@@ -32,6 +32,9 @@ const COMMANDS: &str = r#"{"op": "join", "player": "a", "name": "Ann", "team": "
 {"op": "respawn", "at": 9000, "player": "b"}
 {"op": "spawn", "player": "a", "position": [0, 0, 0], "heading": 90}
 {"op": "leave", "player": "b"}
+{"op": "send-player", "player": "a", "to": "there", "key": "k3"}
+{"op": "courier", "errand": {"dispatch": {"to": "there", "origin": "here/1", "players": ["a"], "greeting": {"address": 5, "last_serial": 1}}}}
+{"op": "courier", "errand": {"settle": {"verdicts": [[{"player": "a", "origin": "here/1", "serial": 2}, {"refused": {"error": "denied", "message": "no"}}]]}}}
 {"op": "players", "after": 0, "limit": 5}
 {"op": "hello", "since": 1}
 {"op": "tick", "at": 5000000}
@@ -136,6 +139,34 @@ fn commands() {
         }
         assert!(host.is_balanced());
         accepted
+    });
+}
+
+#[test]
+fn parcels() {
+    accepts_some("parcels", 600, |rng| {
+        let mut game = Game::new(json!({"items": {"gold": {"max_stack": 2}}}), &[]);
+        let greet = json!({"op": "courier", "errand": {"greet": {"origin": "there/1"}}});
+        let address = game.ok(greet).reply["report"]["greeted"]["address"].take();
+        let parcel = json!({
+            "label": {"player": "a", "origin": "there/1", "serial": 3}, "floor": 2, "name": "Ann",
+            "skulled": true, "protect_item": false, "prayer": 1, "grave_tier": "gold",
+            "luggage": {
+                "revision": 4, "inventory": [{"item": "gold", "quantity": 5, "slot": "1", "data": [1]}],
+                "equipment": {"hand": {"item": "axe", "quantity": 1}},
+            },
+        });
+        let Ok(damaged) = serde_json::from_str::<Value>(&damage_text(&parcel.to_string(), rng))
+        else {
+            return false;
+        };
+        let errand =
+            json!({"receive": {"from": "there", "address": address, "parcels": [damaged, parcel]}});
+        let output = game.send(json!({"op": "courier", "errand": errand}));
+        assert_ne!(output.reply["error"], "internal");
+        game.host = game.host.restart().unwrap();
+        game.join("a");
+        !output.all("player-arrived").is_empty()
     });
 }
 

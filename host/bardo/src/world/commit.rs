@@ -152,12 +152,12 @@ impl Committer {
                 Err(CommitError::Failed(_)) if self.is_failing() => return self.disk.start(batch),
                 Err(CommitError::Failed(error)) => {
                     let last_stored_seq = outbox.last_seq;
-                    let notice = self.undo(&batch, error, engine, outbox);
+                    let notice = self.undo(&batch, error, true, engine, outbox);
                     self.start(notice, Some(last_stored_seq), engine, outbox);
                 }
                 Err(CommitError::Unknown(why) | CommitError::Fenced(why)) => {
                     if !self.is_failing() {
-                        self.undo(&batch, why.clone(), engine, outbox);
+                        self.undo(&batch, why.clone(), false, engine, outbox);
                     }
                     self.end(why);
                 }
@@ -231,11 +231,13 @@ impl Committer {
         }
     }
 
-    /// Takes back every step that waits, in memory. Returns the events that say so.
+    /// Takes back every step that waits, in memory. Returns the events that say so. The game hears
+    /// them only if the world `goes_on`: the next owner could not resume from their `seq`.
     fn undo(
         &mut self,
         batch: &Batch,
         error: String,
+        goes_on: bool,
         engine: &mut Engine,
         outbox: &mut Outbox,
     ) -> Vec<Event> {
@@ -251,7 +253,12 @@ impl Committer {
                 observer.undone(*cause, step);
             }
         }
-        outbox.release(outbox.caused(notice, || Cause::WriteFailure { error: error.clone() }));
+        let cause = Cause::WriteFailure { error: error.clone() };
+        if goes_on {
+            outbox.release(outbox.caused(notice, || cause));
+        } else if let Some(observer) = &mut outbox.observer {
+            observer.step(cause, &notice);
+        }
         self.waiting_bytes = 0;
         for reply in self.waiting.drain(..).filter_map(|waiting| waiting.step.reply) {
             outbox.release(

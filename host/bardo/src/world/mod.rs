@@ -15,7 +15,7 @@ use commit::Committer;
 pub use observer::{Cause, Observer, Opening};
 use outbox::{Outbox, Outgoing};
 
-use crate::{BadCommand, Command, Config, Error, Gamemode, Op, Refusal, Reply, Step};
+use crate::{BadCommand, Command, Config, Error, Gamemode, Op, Refusal, Reply, Step, Text};
 
 /// Looks at a world straight after each step, which has no command if only time moved.
 type AfterStep = Box<dyn FnMut(&mut World, Option<&Command>, &Step) + Send>;
@@ -151,6 +151,12 @@ impl World {
     /// are not durable yet, so it is for dashboards; a game should [`Self::submit`].
     pub fn peek(&self, query: impl Into<Op>) -> Result<crate::Answer, Refusal> {
         self.engine.query(&query.into())
+    }
+
+    /// The names of the worlds that `send-player` has sent someone to who has not arrived yet. Each
+    /// needs a [`Courier`](crate::Courier).
+    pub fn destinations(&self) -> Vec<Text> {
+        self.engine.state().destinations().into_iter().collect()
     }
 
     /// Makes `gamemode` what the next `load` or `reload` of its name starts, after checking it

@@ -1,6 +1,6 @@
-//! A death of the history, in words.
+//! A death or a journey of the history, in words.
 
-use bardo::{DeathRecord, Fate, FateKind, Keeping, LossRule, Tally, Vec3};
+use bardo::{DeathRecord, Fate, FateKind, Journey, JourneyKind, Keeping, LossRule, Tally, Vec3};
 
 use crate::terminal::{count, grouped};
 
@@ -61,6 +61,14 @@ fn fate(fate: &Fate) -> String {
     };
     let why = fate.reason.as_ref().map_or_else(String::new, |reason| format!(" ({reason})"));
     format!("{}: {what}{why}", fate.grave)
+}
+
+/// A row like those of [`tell`].
+pub fn journey(journey: &Journey, now: u64) -> [String; 3] {
+    let way = if journey.what == JourneyKind::Arrived { "from" } else { "to" };
+    let mut details = format!("{way} {}, with {}", journey.world, items(&journey.items));
+    details.extend(journey.reason.as_ref().map(|reason| format!(" ({reason})")));
+    [format!("{} ago", span(now.saturating_sub(journey.at))), journey.what.to_string(), details]
 }
 
 /// Rows of when, what and details, as of the world time `now`.

@@ -4,7 +4,7 @@ use std::{io, path::Path};
 
 use bardo::{Answer, GraveInfo, PlayerInfo, Stack};
 
-use super::story::{place, span, tell};
+use super::story::{journey, place, span, tell};
 use crate::terminal::{count, grouped, quoted, say, say_table, time};
 
 pub fn print(answer: &Answer) -> io::Result<()> {
@@ -21,7 +21,12 @@ pub fn print(answer: &Answer) -> io::Result<()> {
             let kept = info.kept.iter().map(|it| stack("kept until the respawn", it));
             list("items", STACK, carried.chain(worn).chain(kept))
         }
-        Answer::History { deaths, next, dropped, since, at, .. } => {
+        Answer::History { deaths, next, dropped, since, at, journeys, .. } => {
+            if let Some(journeys) = journeys {
+                let rows = journeys.iter().map(|it| journey(it, *at));
+                list("journeys", ["world time", "journey", ""], rows)?;
+                say("")?;
+            }
             let rows = deaths.iter().flat_map(|death| tell(death, *at));
             list("deaths", ["world time", "what", ""], rows)?;
             if *dropped > 0 {

@@ -4,8 +4,8 @@ use super::Engine;
 use crate::{
     mods::ModEvent,
     protocol::{
-        Answer, Op, PROTOCOL_VERSION, Refusal, Stack,
-        command::{Death, GameEvent, Hello, Join},
+        Answer, Code, Op, PROTOCOL_VERSION, Refusal, Stack,
+        command::{Death, GameEvent, Hello, Join, SendPlayer},
         refuse,
     },
     rules::{Adoption, Report, check_name},
@@ -28,6 +28,10 @@ impl Engine {
         let result = self.apply(op);
         match result {
             Ok(_) => self.settle(),
+            // The player has left, and only the reply is not final.
+            Err(Refusal { code: Code::InTransit, .. }) if matches!(op, Op::SendPlayer(_)) => {
+                self.settle();
+            }
             Err(_) => self.state.roll_back(mark),
         }
         result
@@ -60,6 +64,15 @@ impl Engine {
             Op::ReturnGrave(mend) => return state.return_grave(mend),
             Op::MoveGrave(mend) => return state.move_grave(mend),
             Op::LeaveAll(_) => return self.leave_all(),
+            Op::SendPlayer(send) => return self.send_player(send),
+            Op::RunErrand(run) => {
+                return Ok(Answer::Errand { report: state.run_errand(&run.errand)?.into() });
+            }
+            Op::Leave(leave)
+                if state.departure(&leave.player).is_some_and(|it| it.is_connected) =>
+            {
+                state.disconnect(&leave.player);
+            }
             Op::Leave(leave) => {
                 let id = state.online(&leave.player)?.0;
                 self.leave(id, |engine, event, id| {
@@ -145,15 +158,17 @@ impl Engine {
     }
 
     fn join(&mut self, join: Join) -> Result<Answer, Refusal> {
-        let known =
-            self.state.known(&join.player).ok().map(|(id, player)| (id, player.is_online()));
+        let found = self.state.tables.players.find(&join.player);
+        let returning = found.is_some_and(|(_, player)| !player.has_just_arrived());
+        let known = found.map(|(id, player)| (id, player.is_online()));
         let id = match known {
             Some((id, true)) => id,
+            Some((id, false)) if !returning => self.state.welcome(id, join).map(|()| id)?,
             Some((id, false)) => self.state.bring_back(id, join).map(|()| id)?,
             None => self.state.add_player(join)?,
         };
         if known.is_none_or(|(_, online)| !online) {
-            let (player, returning) = (self.state.life(id)?, known.is_some());
+            let player = self.state.life(id)?;
             self.tell_all(&ModEvent::Join { player, returning });
             // The reply tells the state after any grant that is due at once.
             self.settle();
@@ -162,7 +177,20 @@ impl Engine {
         Ok(Answer::Joined { life: player.life, state: player.state(self.state.now()) })
     }
 
+    /// The game sends them, so they have not fled, and no mod can kill them as they leave.
+    fn send_player(&mut self, send: &SendPlayer) -> Result<Answer, Refusal> {
+        let id = self.state.check_sendable(send)?;
+        let (player, is_online) = (self.state.life(id)?, self.state.player(id)?.is_online());
+        if is_online {
+            self.state.take_offline(id);
+            self.tell_all(&ModEvent::Leave { player });
+        }
+        Err(self.state.depart(id, &send.to, is_online))
+    }
+
     fn leave_all(&mut self) -> Result<Answer, Refusal> {
+        let travelling: Vec<_> = self.state.tables.travel.departures.keys().cloned().collect();
+        travelling.iter().for_each(|key| self.state.disconnect(key));
         let online: Vec<_> = self.state.tables.online.iter().copied().collect();
         // There may be more of them than a step has room for. None has fled, so none can be killed.
         let tell = |engine: &mut Self, event: &ModEvent, _| {

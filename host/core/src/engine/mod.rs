@@ -151,7 +151,7 @@ impl Engine {
         }
         self.state.make_room_for(&attempt)?;
         let result = self.run(op);
-        self.state.remember(attempt, &result);
+        self.state.remember(attempt, op, &result);
         result
     }
 

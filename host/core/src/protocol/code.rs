@@ -71,6 +71,14 @@ names! {
         NotSaved = "not-saved",
         /// The command is for the other value of `inventories`.
         WrongMode = "wrong-mode",
+        /// The player is on their way to another world. It is no final answer: ask again.
+        InTransit = "in-transit",
+        /// No such world exists.
+        UnknownWorld = "unknown-world",
+        /// The other world has a player of that key in play.
+        PlayerExists = "player-exists",
+        /// The other world may have taken the player, and can no longer say.
+        Unconfirmed = "unconfirmed",
     }
 }
 

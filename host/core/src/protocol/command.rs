@@ -10,7 +10,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Abilities, Equipment, Json, ReportedAttackers, Shorts, Stacks, Text, Vec3};
+use super::{
+    Abilities, Equipment, Json, ReportedAttackers, Shorts, Stacks, Text, Vec3, errands::BoxedErrand,
+};
 use crate::decode::{self, Mismatch};
 
 /// An op, and the fields that any op may have.
@@ -255,9 +257,18 @@ ops! {
     /// Puts a grave or pile at `position`, or else where its owner stands.
     "move-grave" MoveGrave(grave: Text) [position: Vec3, interior: u32, by: Text, reason: Text]
         -> Moved;
+    /// Moves a player and their items to the world named `to`. It is `ok` once a `join` there finds
+    /// them, and `in-transit` until then.
+    "send-player" SendPlayer(player: Text, to: Text) -> Sent;
+    /// For Bardo's own courier. A server takes it from no client.
+    #[doc(hidden)]
+    "courier" RunErrand(errand: BoxedErrand) -> Errand;
 }
 
 impl Op {
+    /// The op that no schema and no hint names.
+    pub(crate) const INTERNAL: &str = "courier";
+
     /// Whether the op only reads the world.
     pub fn is_query(&self) -> bool {
         use Op::*;

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Equipment, GraveKind, ItemOrder, Json, Spawn, Stacks, Text, Vec3, names};
+use super::{Code, Equipment, GraveKind, ItemOrder, Json, Spawn, Stacks, Text, Vec3, names};
 
 /// Something that happened in the world.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -140,6 +140,15 @@ pub enum EventKind {
     RespawnReady { player: Text, life: u64 },
     /// The game is to change an inventory that it keeps.
     ItemOrder(ItemOrder),
+    /// A player who was sent away has arrived in the other world.
+    #[non_exhaustive]
+    PlayerSent { player: Text, destination: Text },
+    /// A `send-player` has failed. With `back`, the player is here as before.
+    #[non_exhaustive]
+    SendFailed { player: Text, destination: Text, error: Code, message: String, back: bool },
+    /// A player has come from another world, and waits for their `join`.
+    #[non_exhaustive]
+    PlayerArrived { player: Text, from: Text },
 }
 
 /// What everyone may know of a grave or pile.
@@ -240,6 +249,8 @@ names! {
         GraveReturned = "grave-returned",
         /// Somebody moved a grave or pile.
         GraveMoved = "grave-moved",
+        /// A player was handed to a world that can no longer say whether it took them.
+        SendUnconfirmed = "send-unconfirmed",
     }
 }
 

@@ -12,6 +12,7 @@ mod parse;
 mod raw_line;
 mod reply;
 mod text;
+mod travel;
 mod values;
 
 pub(crate) use code::refuse;
@@ -32,6 +33,7 @@ pub use reply::{
     Reply, Step, Usage, WorldRules,
 };
 pub use text::Text;
+pub use travel::{Journey, JourneyKind, errands};
 pub use values::{Equipment, GraveKind, MAX_QUANTITY, PlayerState, Spawn, Stack, Stacks, Vec3};
 
 /// The version that `hello` reports.

@@ -104,7 +104,11 @@ fn read(mut fields: Map<String, Value>) -> Result<Command, Refusal> {
         None if ["setup", "restart", "repeat"].contains(&name.as_str()) => {
             refuse!(InvalidCommand, "`{name}` is a line of a scenario, and no command for a world")
         }
-        None => refuse!(InvalidCommand, "{}", decode::unknown("op", &name, Op::NAMES)),
+        None => {
+            let known: Vec<_> =
+                Op::NAMES.iter().copied().filter(|op| *op != Op::INTERNAL).collect();
+            refuse!(InvalidCommand, "{}", decode::unknown("op", &name, &known))
+        }
     }
 }
 

@@ -3,8 +3,8 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{
-    DeathRecord, Equipment, Event, GraveInfo, ItemOrder, Json, PlayerState, Refusal, Spawn, Stacks,
-    StorageEntry, Text, Vec3, names,
+    DeathRecord, Equipment, Event, GraveInfo, ItemOrder, Journey, Json, PlayerState, Refusal,
+    Spawn, Stacks, StorageEntry, Text, Vec3, errands::Report, names,
 };
 use crate::config::{Axis, Bounds, Inventories, Trigger};
 
@@ -157,7 +157,16 @@ answers! {
     /// To `history`, which is whole from the world time `since`, but for this player's `dropped`
     /// deaths. `at` is the present.
     #[non_exhaustive]
-    History { deaths: Vec<Arc<DeathRecord>>, next: Option<u64>, dropped: u64, since: u64, at: u64 },
+    History {
+        deaths: Vec<Arc<DeathRecord>>,
+        next: Option<u64>,
+        dropped: u64,
+        since: u64,
+        at: u64,
+        /// On the first page: their ways into and out of this world, the latest first.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        journeys: Option<Arc<Vec<Journey>>>,
+    },
     /// To `storage`. `keys` is how many the mod has in all.
     #[non_exhaustive]
     Storage { entries: Vec<StorageEntry>, next: Option<Text>, keys: u64 },
@@ -213,9 +222,23 @@ answers! {
     /// To `carrying`.
     #[non_exhaustive]
     Viewed { left_out: Vec<LeftOut> },
+    /// To `send-player`: the world that has the player now.
+    #[non_exhaustive]
+    Sent { to: Text },
+    /// To Bardo's own courier.
+    #[doc(hidden)]
+    Errand { report: Box<Report> },
     /// To every other command.
     #[non_exhaustive]
     Done {},
+}
+
+impl Answer {
+    /// For a host that holds the reply to `send-player` until the event `player-sent`.
+    #[doc(hidden)]
+    pub fn sent(to: &Text) -> Self {
+        Self::Sent { to: to.clone() }
+    }
 }
 
 names! {
@@ -342,7 +365,8 @@ pub struct LockInfo {
     pub point: Option<Spawn>,
 }
 
-/// One item's line in the ledger, which balances when `given - taken - destroyed = held`.
+/// One item's line in the ledger, which balances when
+/// `given + received - taken - destroyed - sent = held`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -356,6 +380,20 @@ pub struct Account {
     /// The part of `given` that mods made as piles, which no order tells a game of.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub dropped: u64,
+    /// What players have carried away to other worlds.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub sent: u64,
+    /// What players have brought from other worlds, or back when they were not taken.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub received: u64,
+}
+
+impl Account {
+    /// How many more units are held than the totals say. It is 0 where the account balances.
+    pub fn unaccounted(&self) -> i128 {
+        let sum = |parts: &[u64]| parts.iter().copied().map(i128::from).sum::<i128>();
+        sum(&[self.held, self.taken, self.destroyed, self.sent]) - sum(&[self.given, self.received])
+    }
 }
 
 fn is_zero(units: &u64) -> bool {

@@ -215,7 +215,9 @@ impl State {
         let dropped = all.last().map_or(0, |oldest| oldest.number.saturating_sub(1));
         let wanted = all.into_iter().filter(|death| ask.after.is_none_or(|life| death.life < life));
         let (deaths, next) = page(wanted.map(|death| (death.life, death)), ask.limit, true);
-        Ok(Answer::History { deaths, next, dropped, since: self.history_since(), at: self.now() })
+        let journeys = ask.after.is_none().then(|| self.journeys(&ask.player)).flatten();
+        let (since, at) = (self.history_since(), self.now());
+        Ok(Answer::History { deaths, next, dropped, since, at, journeys })
     }
 
     /// Of all players, oldest first. It looks at each of them, so it is for a world that has just

@@ -161,7 +161,7 @@ impl State {
     }
 
     /// What was stored under a roomier config may stay, but not grow.
-    fn check_counts(&self, old: &Belongings, new: &Belongings) -> Result<(), Refusal> {
+    pub(super) fn check_counts(&self, old: &Belongings, new: &Belongings) -> Result<(), Refusal> {
         let limits = &self.config.limits;
         let (slots, equipment_slots) = (limits.inventory_slots, limits.equipment_slots);
         if new.inventory.len() > old.inventory.len().max(slots as usize) {

@@ -1,13 +1,17 @@
 //! The rules, as methods of [`State`](crate::state::State). None of them calls a mod: they queue
 //! events, and the engine delivers them. A rule may refuse halfway, since its caller rolls back.
 
+mod arrivals;
 mod checks;
 mod combat;
 mod death;
+mod departures;
 mod graves;
+mod handovers;
 mod history;
 mod holds;
 mod inventory;
+mod journeys;
 mod loss;
 mod mends;
 mod moves;

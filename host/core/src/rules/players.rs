@@ -6,7 +6,7 @@ use crate::{
     decode::{self, brief},
     mods::ModEvent,
     protocol::{
-        AuditKind, Level, Refusal, Spawn, Text, Vec3,
+        AuditKind, Code, Level, Refusal, Spawn, Text, Vec3,
         command::{Join, Move, Set},
         refuse,
     },
@@ -32,8 +32,17 @@ impl State {
     pub(crate) fn known(&self, key: &str) -> Result<(PlayerId, &Player), Refusal> {
         match self.tables.players.find(key) {
             Some(found) => Ok(found),
-            None => refuse!(UnknownPlayer, "`{}` is no player; send `join` first", brief(key, 64)),
+            None => Err(self.unknown_player(key)),
         }
+    }
+
+    #[cold]
+    fn unknown_player(&self, key: &str) -> Refusal {
+        let message = match self.departure(key) {
+            Some(departure) => format!("`{key}` has left for `{}`", departure.to),
+            None => format!("`{}` is no player; send `join` first", brief(key, 64)),
+        };
+        Refusal::new(Code::UnknownPlayer, message)
     }
 
     #[inline]
@@ -59,11 +68,22 @@ impl State {
             return refuse!(InvalidCommand, "`player` is empty; name the player by a key");
         }
         check_name("player key", &join.player)?;
-        check_name("team", join.team.as_deref().unwrap_or_default())?;
-        let limit = self.config.limits.players;
-        if self.tables.players.len() >= limit as usize {
+        if let Some(departure) = self.departure(&join.player) {
+            return Err(departure.in_transit());
+        }
+        let (limit, tables) = (self.config.limits.players, &self.tables);
+        // Whoever is on their way out may come back.
+        if tables.players.len() + tables.travel.departures.len() >= limit as usize {
             return refuse!(OverLimit, "the world has {limit} players; raise `limits.players`");
         }
+        let player = self.new_player(join)?;
+        self.clock.last_player += 1;
+        self.write(Row::Player(self.clock.last_player, Some(player.into())));
+        Ok(self.clock.last_player)
+    }
+
+    pub(super) fn new_player(&mut self, join: Join) -> Result<Player, Refusal> {
+        check_name("team", join.team.as_deref().unwrap_or_default())?;
         let (placed, interior) = (join.placed == Some(true), join.interior.unwrap_or(0));
         let position = match join.position {
             Some(position) if placed => Some(self.whereabouts(&join.player, position, None)?),
@@ -71,14 +91,15 @@ impl State {
         };
         let point = position.map(|position| Spawn { position, interior, ..Spawn::default() });
         let point = point.map(|point| self.checked_point(point)).transpose()?;
-        let player = Player {
+        let (since, holds) = (self.now(), Vec::new());
+        Ok(Player {
             name: sanitise(join.name.as_ref().unwrap_or(&join.player)),
             key: join.player,
             team: join.team.and_then(non_empty),
             left_at: None,
             life: 0,
             position: self.config.bounds.clamp(position.unwrap_or_default()),
-            phase: Phase::Waiting { since: self.now(), point, holds: Vec::new(), placed },
+            phase: Phase::Waiting { since, point, holds, placed, arrived: false },
             interior,
             duel: false,
             skulled: false,
@@ -89,10 +110,7 @@ impl State {
             eliminators: Vec::new(),
             public_team: None,
             cause: None,
-        };
-        self.clock.last_player += 1;
-        self.write(Row::Player(self.clock.last_player, Some(player.into())));
-        Ok(self.clock.last_player)
+        })
     }
 
     /// A kept player comes back as they left, though their name, team and place may be new.
@@ -152,8 +170,9 @@ impl State {
 
     /// A stored world that is opened without its preset would lose its players' items one by one.
     pub(crate) fn warn_if_no_longer_keeping(&mut self) {
+        let has_left = |player: &Player| !player.is_online() && !player.has_just_arrived();
         if self.config.respawn.on_leave == OnLeave::Forget
-            && self.player_count() > self.online_count()
+            && self.tables.players.iter().any(|(_, player)| has_left(player))
         {
             self.warn(
                 "this world has kept players who left, but under this config the next to leave is \

@@ -2,7 +2,7 @@
 
 use super::check_name;
 use crate::{
-    protocol::{Answer, Op, Refusal, Text, refuse},
+    protocol::{Answer, Code, Op, Refusal, Text, refuse},
     state::{FirstReply, Retry, Row, State, stable_hash},
 };
 
@@ -77,8 +77,36 @@ impl State {
         Ok(())
     }
 
-    pub(crate) fn remember(&mut self, attempt: Attempt, result: &Result<Answer, Refusal>) {
+    pub(crate) fn remember(&mut self, attempt: Attempt, op: &Op, result: &Result<Answer, Refusal>) {
         let Attempt { key, fingerprint, fleeting, .. } = attempt;
+        // That is no final reply: a `send-player` gets its own later, and a `join` runs again.
+        if result.as_ref().is_err_and(|refusal| refusal.code == Code::InTransit) {
+            let Op::SendPlayer(send) = op else { return };
+            self.add_asker(&send.player, (key.clone(), fingerprint));
+        }
+        self.write_reply((key, fingerprint), fleeting, result);
+    }
+
+    /// Replaces or removes a first reply, unless its key has gone to another command.
+    pub(super) fn amend_reply(
+        &mut self,
+        (key, fingerprint): (Text, u64),
+        result: Option<&Result<Answer, Refusal>>,
+    ) {
+        if self.tables.retries.get(&key).is_none_or(|first| first.fingerprint == fingerprint) {
+            match result {
+                Some(result) => self.write_reply((key, fingerprint), false, result),
+                None => self.write(Row::Retry(key, None)),
+            }
+        }
+    }
+
+    fn write_reply(
+        &mut self,
+        (key, fingerprint): (Text, u64),
+        fleeting: bool,
+        result: &Result<Answer, Refusal>,
+    ) {
         let reply = result.clone().map_or_else(FirstReply::Refusal, FirstReply::Answer);
         self.write(Row::Retry(key, Some(Retry { at: self.now(), fingerprint, reply, fleeting })));
     }

@@ -1,6 +1,8 @@
 //! Every movement of items, and the ledger that follows them. No other file changes a list of
 //! stacks, so conservation is checked here alone: what one holder gives up, the other receives.
 
+mod luggage;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
@@ -113,7 +115,7 @@ impl State {
                 new_ids.insert(item.clone());
                 Ok(())
             }
-            Some(totals) if totals.given > MAX_TOTAL => {
+            Some(totals) if totals.given.saturating_add(totals.received) > MAX_TOTAL => {
                 refuse!(OverLimit, "the ledger cannot count more `{item}`; use another item id")
             }
             _ => Ok(()),
@@ -122,12 +124,14 @@ impl State {
 
     /// Counts every unit afresh, beside what the ledger says.
     pub fn ledger(&self) -> (bool, BTreeMap<Text, Account>) {
-        let account = |item: &Text, &Totals { given, taken, destroyed }| Account {
+        let account = |item: &Text, &Totals { given, taken, destroyed, sent, received }| Account {
             given,
             taken,
             destroyed,
             held: 0,
             dropped: self.dropped(item),
+            sent,
+            received,
         };
         let totals = self.tables.totals.iter();
         let mut items: BTreeMap<_, _> =
@@ -139,11 +143,7 @@ impl State {
         for stack in owned.chain(buried).chain(adds.flat_map(|order| order.stacks.iter())) {
             items.entry(stack.item.clone()).or_default().held += u64::from(stack.quantity);
         }
-        let balances = |a: &Account| {
-            u128::from(a.given)
-                == u128::from(a.taken) + u128::from(a.destroyed) + u128::from(a.held)
-        };
-        (items.values().all(balances), items)
+        (items.values().all(|account| account.unaccounted() == 0), items)
     }
 
     fn book(&mut self, item: &Text, entry: impl FnOnce(&mut Totals)) {

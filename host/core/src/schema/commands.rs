@@ -37,7 +37,7 @@ impl Document {
     /// Defines `JoinCommand` and so on, and returns their names.
     pub fn commands(&mut self) -> Vec<String> {
         let (mut common, mut names) = (self.describe::<Command>(), Vec::new());
-        for (op, mut command) in Op::schemas(self) {
+        for (op, mut command) in Op::schemas(self).into_iter().filter(|it| it.0 != Op::INTERNAL) {
             tag(&mut command, "op", op);
             for (name, field) in fields(&mut common) {
                 command["properties"][name] = field.clone();

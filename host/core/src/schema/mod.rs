@@ -13,7 +13,10 @@ use schemars::{
 };
 use serde_json::{Map, Value, json};
 
-use crate::protocol::{Json, Text, Vec3};
+use crate::protocol::{
+    Json, Text, Vec3,
+    errands::{Errand, Report},
+};
 
 /// The schema of one command, as a game may send it.
 pub fn command() -> Value {
@@ -167,6 +170,22 @@ impl JsonSchema for Json {
         json_schema!({ "description": "Any JSON, nested at most 32 deep.", "type": any })
     }
 }
+
+/// No schema that is printed refers to these.
+macro_rules! internal {
+    ($($name:ident),*) => {$(
+        impl JsonSchema for $name {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                json_schema!({})
+            }
+        }
+    )*};
+}
+internal!(Errand, Report);
 
 impl JsonSchema for Vec3 {
     fn schema_name() -> Cow<'static, str> {

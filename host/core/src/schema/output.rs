@@ -49,7 +49,7 @@ impl Document {
             let reply = json!({ "description": format!("The reply to `{op}`."), "anyOf": either });
             self.define(&(type_name(op) + "Reply"), reply)
         };
-        Op::ANSWERS.iter().map(define).collect()
+        Op::ANSWERS.iter().filter(|(op, _)| *op != Op::INTERNAL).map(define).collect()
     }
 
     /// Defines `DiedEvent` and so on, and returns the choice between them.

@@ -108,6 +108,8 @@ pub struct Totals {
     pub given: u64,
     pub taken: u64,
     pub destroyed: u64,
+    pub sent: u64,
+    pub received: u64,
 }
 
 /// What a player is thought to carry, in a game that keeps the inventories. It holds no items.

@@ -52,6 +52,9 @@ enum Key {
     Waiting(Text, u64),
     Counter(Text),
     Retry(Text),
+    Departure(Text),
+    Receipts(Text),
+    Journey(u64),
 }
 
 impl Key {
@@ -69,6 +72,9 @@ impl Key {
             Row::Waiting(owner, order, _) => Self::Waiting(owner.clone(), *order),
             Row::Counter(name, _) => Self::Counter(name.clone()),
             Row::Retry(key, _) => Self::Retry(key.clone()),
+            Row::Departure(key, _) => Self::Departure(key.clone()),
+            Row::Receipts(origin, _) => Self::Receipts(origin.clone()),
+            Row::Journey(number, _) => Self::Journey(*number),
             Row::ChosenLoss(_) | Row::Roster(_) => return None,
         })
     }
@@ -204,6 +210,9 @@ impl State {
         keys.extend(tables.totals.keys().cloned().map(Key::Totals));
         keys.extend(tables.counters.keys().cloned().map(Key::Counter));
         keys.extend(tables.retries.keys().cloned().map(Key::Retry));
+        keys.extend(tables.travel.departures.keys().cloned().map(Key::Departure));
+        keys.extend(tables.travel.receipts.keys().cloned().map(Key::Receipts));
+        keys.extend(tables.travel.journeys.keys().copied().map(Key::Journey));
         for (owner, data) in &tables.mods {
             keys.extend(data.storage.keys().map(|key| Key::Storage(owner.clone(), key.clone())));
             keys.extend(data.timers.keys().map(|name| Key::Timer(owner.clone(), name.clone())));
@@ -270,6 +279,15 @@ impl State {
             }
             Key::Counter(name) => Row::Counter(name.clone(), tables.counters.get(&name).copied()),
             Key::Retry(key) => Row::Retry(key.clone(), tables.retries.get(&key).cloned()),
+            Key::Departure(key) => {
+                Row::Departure(key.clone(), tables.travel.departures.get(&key).cloned())
+            }
+            Key::Receipts(origin) => {
+                Row::Receipts(origin.clone(), tables.travel.receipts.get(&origin).cloned())
+            }
+            Key::Journey(number) => {
+                Row::Journey(number, tables.travel.journeys.get(&number).cloned())
+            }
         }
     }
 }

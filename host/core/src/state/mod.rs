@@ -14,6 +14,7 @@ mod records;
 pub mod rows;
 mod survey;
 mod tables;
+mod travel;
 
 use std::{
     collections::VecDeque,
@@ -31,6 +32,7 @@ use serde::{Deserialize, Serialize};
 pub use survey::{Census, Glance};
 pub use tables::Row;
 pub(crate) use tables::{Due, ModData, Tables};
+pub use travel::{Departure, Handover, Receipts};
 
 use crate::{
     config::{Config, Inventories},
@@ -136,10 +138,12 @@ impl State {
     pub fn check_mode(&self, stored: Inventories) -> Result<(), String> {
         let holds_items =
             |all: &&Belongings| all.carried().next().is_some() || !all.kept.is_empty();
+        let travelling = self.tables.travel.departures.values();
+        let travelling = travelling.filter(|it| it.luggage.stacks().next().is_some());
         let (count, mend) = match stored {
             _ if stored == self.config.inventories => return Ok(()),
             Inventories::Bardo => (
-                self.tables.belongings.values().filter(holds_items).count(),
+                self.tables.belongings.values().filter(holds_items).count() + travelling.count(),
                 "inventories hold items; `take` them all first",
             ),
             Inventories::Game => (
@@ -165,12 +169,23 @@ impl State {
     pub fn restore(&mut self, row: Row) -> Result<(), &'static str> {
         let (clock, tables) = (&self.clock, &self.tables);
         let is_stack = |stack: &Stack| (1..=MAX_QUANTITY).contains(&stack.quantity);
+        let is_new_player = |id: PlayerId, player: &Player| {
+            id <= clock.last_player
+                && player.life <= clock.last_life
+                && player.latest_time() <= clock.now
+                && tables.players.find(&player.key).is_none()
+        };
         let fits = match &row {
-            Row::Player(id, Some(player)) => {
-                *id <= clock.last_player
-                    && player.life <= clock.last_life
-                    && player.latest_time() <= clock.now
-                    && tables.players.find(&player.key).is_none()
+            Row::Player(id, Some(player)) => is_new_player(*id, player),
+            Row::Departure(key, Some(departure)) => {
+                let Departure { id, player, luggage, .. } = &**departure;
+                *key == player.key
+                    && is_new_player(*id, player)
+                    && tables.players.get(*id).is_none()
+                    && luggage.stacks().all(is_stack)
+            }
+            Row::Journey(number, Some(journey)) => {
+                *number < i64::MAX as u64 && journey.at <= clock.now
             }
             Row::Belongings(id, Some(all)) => {
                 let may_keep = |player: &Player| all.kept.is_empty() || player.lock().is_some();

@@ -55,6 +55,9 @@ pub enum Phase {
         /// The game has the player in its world already, so their first life moves nobody.
         #[serde(default, skip_serializing_if = "Not::not")]
         placed: bool,
+        /// They have come from another world, and have yet to join this one.
+        #[serde(default, skip_serializing_if = "Not::not")]
+        arrived: bool,
     },
     Alive,
     Dead(Dead),
@@ -147,6 +150,10 @@ impl Player {
     #[inline]
     pub fn is_online(&self) -> bool {
         self.left_at.is_none()
+    }
+
+    pub fn has_just_arrived(&self) -> bool {
+        matches!(self.phase, Phase::Waiting { arrived: true, .. })
     }
 
     #[inline]

@@ -9,7 +9,7 @@ use super::{Belongings, Grave, Row, Timer, Totals};
 pub const FORMAT: u32 = 1;
 
 /// In the order in which [`State::restore`](super::State::restore) needs them.
-pub const KINDS: [&str; 12] = [
+pub const KINDS: [&str; 15] = [
     "player",
     "belongings",
     "grave",
@@ -22,6 +22,9 @@ pub const KINDS: [&str; 12] = [
     "item-order",
     "retry-key",
     "death",
+    "departure",
+    "receipts",
+    "journey",
 ];
 
 pub fn to_bytes(value: &impl Serialize) -> Vec<u8> {
@@ -45,7 +48,8 @@ pub fn encode(row: &Row) -> Option<Encoded> {
         }
         Row::Grave(id, grave) => encoded("grave", id, grave.as_ref().map(|it| (it, &it.items))),
         Row::Totals(item, totals) => {
-            encoded("ledger", item, totals.map(|it| (it.given, it.taken, it.destroyed)))
+            let totals = totals.map(|it| (it.given, it.taken, it.destroyed, it.sent, it.received));
+            encoded("ledger", item, totals)
         }
         Row::Storage(owner, key, value) => encoded("mod-storage", (owner, key), value.as_ref()),
         Row::Timer(owner, name, timer) => {
@@ -58,6 +62,9 @@ pub fn encode(row: &Row) -> Option<Encoded> {
         Row::Order(key, number, order) => encoded("item-order", (key, number), order.as_ref()),
         Row::Retry(key, retry) => encoded("retry-key", key, retry.as_ref()),
         Row::Death(key, life, death) => encoded("death", (key, life), death.as_ref()),
+        Row::Departure(key, departure) => encoded("departure", key, departure.as_ref()),
+        Row::Receipts(origin, receipts) => encoded("receipts", origin, receipts.as_ref()),
+        Row::Journey(number, journey) => encoded("journey", number, journey.as_ref()),
         Row::Vitals(..) | Row::Undecided(_) | Row::ChosenLoss(_) | Row::Roster(_) => return None,
     })
 }
@@ -78,8 +85,8 @@ pub fn decode(kind: &str, key: &[u8], value: &[u8]) -> Result<Row, String> {
             Row::Grave(read(key)?, Some(Grave { items, ..grave }))
         }
         "ledger" => {
-            let (given, taken, destroyed) = read(value)?;
-            Row::Totals(read(key)?, Some(Totals { given, taken, destroyed }))
+            let (given, taken, destroyed, sent, received) = read(value)?;
+            Row::Totals(read(key)?, Some(Totals { given, taken, destroyed, sent, received }))
         }
         "mod-storage" => {
             let (owner, key) = read(key)?;
@@ -106,6 +113,9 @@ pub fn decode(kind: &str, key: &[u8], value: &[u8]) -> Result<Row, String> {
             let (player, life) = read(key)?;
             Row::Death(player, life, Some(read(value)?))
         }
+        "departure" => Row::Departure(read(key)?, Some(read(value)?)),
+        "receipts" => Row::Receipts(read(key)?, Some(read(value)?)),
+        "journey" => Row::Journey(read(key)?, Some(read(value)?)),
         _ => return Err("no row is of this kind".into()),
     })
 }

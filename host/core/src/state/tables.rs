@@ -9,11 +9,17 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{history::History, item_records::*, players::Players, records::*};
+use super::{
+    history::History,
+    item_records::*,
+    players::Players,
+    records::*,
+    travel::{Departure, Receipts, Travel},
+};
 use crate::{
     config::Config,
     mods::{Handler, Lane, Loss, ModSetup, Waiting},
-    protocol::{DeathRecord, GraveKind, Text},
+    protocol::{DeathRecord, GraveKind, Journey, Text},
 };
 
 /// One key of one table, with its value or its absence.
@@ -42,6 +48,12 @@ pub enum Row {
     /// How far a random stream, a round of spawn points or a key's order numbers have got.
     Counter(Text, Option<u64>),
     Retry(Text, Option<Retry>),
+    /// By player key.
+    Departure(Text, Option<Box<Departure>>),
+    /// By origin.
+    Receipts(Text, Option<Box<Receipts>>),
+    /// In the order in which they ended.
+    Journey(u64, Option<Arc<Journey>>),
     /// With the mod that chose it. Undone like the rest, but never stored.
     ChosenLoss(Option<(Text, Loss)>),
     /// Undone like the rest, but never stored.
@@ -103,6 +115,8 @@ pub(crate) struct Tables {
     pub deadlines: BTreeSet<(u64, Due)>,
     pub retries_by_age: BTreeSet<(u64, Text)>,
     pub fleeting_retries_by_age: BTreeSet<(u64, Text)>,
+
+    pub travel: Travel,
 }
 
 fn put<K: Ord + Clone, V>(map: &mut BTreeMap<K, V>, key: &K, value: Option<V>) -> Option<V> {
@@ -193,6 +207,15 @@ impl Tables {
                 reindex(&mut self.fleeting_retries_by_age, fleeting(before), fleeting(after));
                 let old = put(&mut self.retries, &key, new);
                 Row::Retry(key, old)
+            }
+            Row::Departure(key, new) => {
+                Row::Departure(key.clone(), self.travel.swap_departure(&key, new))
+            }
+            Row::Receipts(origin, new) => {
+                Row::Receipts(origin.clone(), put(&mut self.travel.receipts, &origin, new))
+            }
+            Row::Journey(number, new) => {
+                Row::Journey(number, self.travel.swap_journey(number, new))
             }
             Row::ChosenLoss(new) => Row::ChosenLoss(mem::replace(&mut self.chosen_loss, new)),
             Row::Roster(new) => {

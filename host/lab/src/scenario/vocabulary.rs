@@ -10,11 +10,14 @@ pub(super) type Pattern = Map<String, Value>;
 const ANY_EVENT: &str = "event seq at audience to";
 const GRAVE: &str = "grave kind owner position interior count expires_at pending by_mod";
 
-const EVENTS: [(&str, &str); 14] = [
+const EVENTS: [(&str, &str); 17] = [
     ("died", "player life killer killed_by weapon body_part position interior assists by_mod"),
     ("spawned", "player life cause position heading interior data placed"),
     ("respawn-ready", "player life"),
     ("item-order", "player order world cause remove add life grave"),
+    ("player-sent", "player destination"),
+    ("send-failed", "player destination error message back"),
+    ("player-arrived", "player from"),
     ("team-changed", "player team"),
     ("skull-changed", "player skulled"),
     ("grave", GRAVE),
@@ -29,7 +32,7 @@ const EVENTS: [(&str, &str); 14] = [
 
 /// The fields that a reply may lack or give as `null`.
 const OPTIONAL_IN_REPLY: &str = "reply error message reason life position heading interior data \
-    wait_ms blocked next team grave_tier left_out stale_revision order left public_team";
+    wait_ms blocked next team grave_tier left_out stale_revision order left public_team journeys";
 
 pub(super) fn check_event(pattern: &Pattern) -> Result<(), String> {
     let named = pattern.get("event").and_then(|name| name.as_str());

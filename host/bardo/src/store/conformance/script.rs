@@ -72,6 +72,8 @@ fn turns() -> Vec<(Vec<Value>, Vec<Row>)> {
         json!({"op": "give", "player": player, "item": "gold", "quantity": 10, "key": key,
                "data": {"note": "a\u{0}b ' \" \\ \u{1f480}"}})
     };
+    let errand = |errand: Value| json!({"op": "courier", "errand": errand});
+    let send = |player: &str| json!({"op": "send-player", "player": player, "to": "b"});
     let crowd = || (0..100).map(|n| format!("p{n}"));
     let value = |key: &str, value: Option<&str>| {
         Row::Storage("m".into(), key.into(), value.map(Into::into))
@@ -114,6 +116,18 @@ fn turns() -> Vec<(Vec<Value>, Vec<Row>)> {
         (vec![json!({"op": "return-grave", "grave": "gravestone_1", "by": "\u{1f480}"})], vec![]),
         (vec![to("spawn", "ada"), json!({"op": "death", "player": "ada", "at": 60_000})], vec![]),
         (vec![to("spawn", "ada")], vec![]),
+        // One player leaves for another world, and one is taken there.
+        (["p0", "p1"].into_iter().flat_map(|p| [to("spawn", p), send(p)]).collect(), vec![]),
+        (
+            vec![
+                errand(json!({"dispatch": {"to": "b", "origin": "a", "players": ["p0", "p1"],
+                                           "greeting": {"address": 1, "last_serial": 0}}})),
+                errand(json!({"settle": {"verdicts": [
+                    [{"player": "p0", "origin": "a", "serial": 1}, "accepted"],
+                ]}})),
+            ],
+            vec![Row::Receipts("b/\u{0}".into(), Some(Box::default()))],
+        ),
         // Graves and retry keys expire.
         (vec![json!({"op": "tick", "at": 80_000_000})], vec![value("K", Some("again"))]),
         (vec![to("leave", "ada")], vec![value("k", Some(""))]),

@@ -77,8 +77,9 @@ pub(super) fn world(db: &Connection, config: Arc<Config>, durable: bool) -> Resu
     restore("graves", "id, record, items", &mut |row| {
         Ok(Row::Grave(row.get(0)?, Some(Grave { items: json(row, 2)?, ..json(row, 1)? })))
     })?;
-    restore("ledger", "item, given, taken, destroyed", &mut |row| {
-        let totals = Totals { given: row.get(1)?, taken: row.get(2)?, destroyed: row.get(3)? };
+    restore("ledger", "item, given, taken, destroyed, sent, received", &mut |row| {
+        let (given, taken, destroyed) = (row.get(1)?, row.get(2)?, row.get(3)?);
+        let totals = Totals { given, taken, destroyed, sent: row.get(4)?, received: row.get(5)? };
         Ok(Row::Totals(text(row, 0)?, Some(totals)))
     })?;
     restore("mod_storage", "mod, key, value", &mut |row| {
@@ -106,6 +107,15 @@ pub(super) fn world(db: &Connection, config: Arc<Config>, durable: bool) -> Resu
     })?;
     restore("retry_keys", "key, record", &mut |row| {
         Ok(Row::Retry(text(row, 0)?, Some(json(row, 1)?)))
+    })?;
+    restore("departures", "player, record", &mut |row| {
+        Ok(Row::Departure(text(row, 0)?, Some(json(row, 1)?)))
+    })?;
+    restore("receipts", "origin, record", &mut |row| {
+        Ok(Row::Receipts(text(row, 0)?, Some(json(row, 1)?)))
+    })?;
+    restore("journeys", "id, record", &mut |row| {
+        Ok(Row::Journey(row.get(0)?, Some(json(row, 1)?)))
     })?;
 
     let mut events = Vec::new();

@@ -23,6 +23,19 @@ CREATE TABLE deaths (life INTEGER PRIMARY KEY, player TEXT NOT NULL, record TEXT
 -- Version 1 kept no history, so that of an existing world counts from now.
 INSERT INTO counters SELECT 'history-since', now FROM world LIMIT 1;
 
+-- What players have carried to and from other worlds.
+ALTER TABLE ledger ADD COLUMN sent INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE ledger ADD COLUMN received INTEGER NOT NULL DEFAULT 0;
+
+-- Players on their way to another world. The ledger has their items as sent.
+CREATE TABLE departures (player TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT;
+
+-- For each world that has sent players here, the verdicts that it may ask for again.
+CREATE TABLE receipts (origin TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT;
+
+-- The history of players' ways into and out of the world.
+CREATE TABLE journeys (id INTEGER PRIMARY KEY, record TEXT NOT NULL) STRICT;
+
 -- Who made a mend.
 ALTER TABLE audit ADD COLUMN made_by TEXT;
 

@@ -110,8 +110,15 @@ fn write_row(db: &Connection, row: &Row) -> Result<()> {
         Row::Death(_, life, None) => run(db, "DELETE FROM deaths WHERE life = ?", [life]),
         Row::Totals(item, Some(totals)) => run(
             db,
-            "INSERT OR REPLACE INTO ledger VALUES (?, ?, ?, ?)",
-            params![item.as_str(), totals.given, totals.taken, totals.destroyed],
+            "INSERT OR REPLACE INTO ledger VALUES (?, ?, ?, ?, ?, ?)",
+            params![
+                item.as_str(),
+                totals.given,
+                totals.taken,
+                totals.destroyed,
+                totals.sent,
+                totals.received
+            ],
         ),
         Row::Totals(item, None) => run(db, "DELETE FROM ledger WHERE item = ?", [item.as_str()]),
         Row::Storage(owner, key, Some(value)) => run(
@@ -149,6 +156,26 @@ fn write_row(db: &Connection, row: &Row) -> Result<()> {
             [key.as_str(), &json(retry)?],
         ),
         Row::Retry(key, None) => run(db, "DELETE FROM retry_keys WHERE key = ?", [key.as_str()]),
+        Row::Departure(key, Some(departure)) => run(
+            db,
+            "INSERT OR REPLACE INTO departures VALUES (?, ?)",
+            [key.as_str(), &json(departure)?],
+        ),
+        Row::Departure(key, None) => {
+            run(db, "DELETE FROM departures WHERE player = ?", [key.as_str()])
+        }
+        Row::Receipts(origin, Some(receipts)) => run(
+            db,
+            "INSERT OR REPLACE INTO receipts VALUES (?, ?)",
+            [origin.as_str(), &json(receipts)?],
+        ),
+        Row::Receipts(origin, None) => {
+            run(db, "DELETE FROM receipts WHERE origin = ?", [origin.as_str()])
+        }
+        Row::Journey(id, Some(journey)) => {
+            run(db, "INSERT OR REPLACE INTO journeys VALUES (?, ?)", params![id, json(journey)?])
+        }
+        Row::Journey(id, None) => run(db, "DELETE FROM journeys WHERE id = ?", [id]),
         Row::Vitals(..) | Row::Undecided(_) | Row::ChosenLoss(_) | Row::Roster(_) => Ok(()),
     }
 }
