@@ -116,6 +116,8 @@ export type Keeping = "everything" | "top" | "stacks";
 export type LossTarget = "grave" | "pile" | "destroy";
 /** What a death in an area costs. */
 export type ZoneKind = "none" | "safe" | "wilderness";
+/** How a journey stands. */
+export type JourneyKind = "in-transit" | "sent" | "arrived" | "sent-back" | "unconfirmed";
 /** The reply to `storage`. */
 export type StorageReply = StorageAnswer;
 /** The reply to `grave`. */
@@ -124,6 +126,8 @@ export type GraveReply = GraveAnswer;
 export type ReturnGraveReply = ReturnedAnswer;
 /** The reply to `move-grave`. */
 export type MoveGraveReply = MovedAnswer;
+/** The reply to `send-player`. */
+export type SendPlayerReply = SentAnswer;
 export type ReportedAttacker =
   | {
       /** Their key. */
@@ -168,7 +172,11 @@ export type Code =
   | "storage-failed"
   | "internal"
   | "not-saved"
-  | "wrong-mode";
+  | "wrong-mode"
+  | "in-transit"
+  | "unknown-world"
+  | "player-exists"
+  | "unconfirmed";
 /** Who may be shown an event. */
 export type Audience = "all" | "player" | "server" | "operator";
 /** The kinds of audit event. */
@@ -183,7 +191,8 @@ export type AuditKind =
   | "too-many-orders"
   | "save-mismatch"
   | "grave-returned"
-  | "grave-moved";
+  | "grave-moved"
+  | "send-unconfirmed";
 /** Why a handler failed. */
 export type FaultReason =
   "error" | "trap" | "out-of-fuel" | "out-of-memory" | "stack-overflow" | "timeout" | "over-limit";
@@ -229,7 +238,8 @@ export type Command =
   | StorageCommand
   | GraveCommand
   | ReturnGraveCommand
-  | MoveGraveCommand;
+  | MoveGraveCommand
+  | SendPlayerCommand;
 /** Something that happened in the world. */
 export type Event =
   | DiedEvent
@@ -245,7 +255,10 @@ export type Event =
   | ModDisabledEvent
   | AuditEvent
   | RespawnReadyEvent
-  | ItemOrderEvent;
+  | ItemOrderEvent
+  | PlayerSentEvent
+  | SendFailedEvent
+  | PlayerArrivedEvent;
 
 /** The reply to each op, unless it is refused. */
 export interface Replies {
@@ -288,6 +301,7 @@ export interface Replies {
   grave: GraveReply;
   "return-grave": ReturnGraveReply;
   "move-grave": MoveGraveReply;
+  "send-player": SendPlayerReply;
 }
 /** To `hello`. */
 export interface HelloAnswer {
@@ -549,7 +563,7 @@ export interface LedgerAnswer {
   ok: true;
   reply: Json;
 }
-/** One item's line in the ledger, which balances when `given - taken - destroyed = held`. */
+/** One item's line in the ledger, which balances when `given + received - taken - destroyed - sent = held`. */
 export interface Account {
   destroyed: number;
   /** The part of `given` that mods made as piles, which no order tells a game of. */
@@ -557,6 +571,10 @@ export interface Account {
   given: number;
   /** Counted afresh from inventories, equipment, locks, graves, piles and unsettled `add` orders. */
   held: number;
+  /** What players have brought from other worlds, or back when they were not taken. */
+  received?: number;
+  /** What players have carried away to other worlds. */
+  sent?: number;
   taken: number;
 }
 /** To `mods`. */
@@ -645,6 +663,8 @@ export interface HistoryAnswer {
   at: number;
   deaths: DeathRecord[];
   dropped: number;
+  /** On the first page: their ways into and out of this world, the latest first. */
+  journeys?: Journey[] | null;
   next: number | null;
   ok: true;
   reply: Json;
@@ -750,6 +770,22 @@ export interface LossRule {
   units?: number | null;
   zone: ZoneKind;
 }
+/** A player's way into or out of this world. */
+export interface Journey {
+  /** The world time at which it did. */
+  at: number;
+  /** What they carried. */
+  items?: {
+    [k: string]: number;
+  };
+  /** The player's key. */
+  player: string;
+  /** Why they came back, or why their arrival is unconfirmed. */
+  reason?: string | null;
+  what: JourneyKind;
+  /** The name of the other world. */
+  world: string;
+}
 /** To `storage`. `keys` is how many the mod has in all. */
 export interface StorageAnswer {
   entries: StorageEntry[];
@@ -783,6 +819,12 @@ export interface MovedAnswer {
   grave: GraveInfo;
   ok: true;
   reply: Json;
+}
+/** To `send-player`: the world that has the player now. */
+export interface SentAnswer {
+  ok: true;
+  reply: Json;
+  to: string;
 }
 /** Adds time to another player's grave, once. It gets a `BlessReply`. */
 export interface BlessCommand {
@@ -1203,6 +1245,18 @@ export interface Short {
   /** Units of the order's own stacks. */
   stacks: Stack[];
 }
+/** Moves a player and their items to the world named `to`. It is `ok` once a `join` there finds them, and `in-transit` until then. It gets a `SendPlayerReply`. */
+export interface SendPlayerCommand {
+  /** The world time to run at, in place of the caller's. */
+  at?: number | null;
+  /** Echoed in the reply. */
+  id?: Json | null;
+  /** A retry under the same key gets the first reply and changes nothing. */
+  key?: string | null;
+  op: "send-player";
+  player: string | number;
+  to: string;
+}
 /** Sets facts about a player. An empty `team` or `grave_tier` clears it. It gets a `SetReply`. */
 export interface SetCommand {
   /** The world time to run at, in place of the caller's. */
@@ -1507,6 +1561,32 @@ export interface ModFaultEvent {
   /** The player's key. */
   to?: string;
 }
+/** A player has come from another world, and waits for their `join`. */
+export interface PlayerArrivedEvent {
+  /** The world time at which it happened. */
+  at: number;
+  audience: Audience;
+  event: "player-arrived";
+  from: string;
+  player: string;
+  /** Its place among the world's events: always rising, and with gaps only after a failure. */
+  seq: number;
+  /** The player's key. */
+  to?: string;
+}
+/** A player who was sent away has arrived in the other world. */
+export interface PlayerSentEvent {
+  /** The world time at which it happened. */
+  at: number;
+  audience: Audience;
+  destination: string;
+  event: "player-sent";
+  player: string;
+  /** Its place among the world's events: always rising, and with gaps only after a failure. */
+  seq: number;
+  /** The player's key. */
+  to?: string;
+}
 /** A `respawn` that came too early would now be granted. */
 export interface RespawnReadyEvent {
   /** The world time at which it happened. */
@@ -1514,6 +1594,22 @@ export interface RespawnReadyEvent {
   audience: Audience;
   event: "respawn-ready";
   life: number;
+  player: string;
+  /** Its place among the world's events: always rising, and with gaps only after a failure. */
+  seq: number;
+  /** The player's key. */
+  to?: string;
+}
+/** A `send-player` has failed. With `back`, the player is here as before. */
+export interface SendFailedEvent {
+  /** The world time at which it happened. */
+  at: number;
+  audience: Audience;
+  back: boolean;
+  destination: string;
+  error: Code;
+  event: "send-failed";
+  message: string;
   player: string;
   /** Its place among the world's events: always rising, and with gaps only after a failure. */
   seq: number;

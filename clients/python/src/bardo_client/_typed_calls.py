@@ -87,6 +87,8 @@ class TypedCalls:
     def send(self, command: protocol.ReturnGraveCommand) -> Future[protocol.ReturnGraveReply]: ...
     @overload
     def send(self, command: protocol.MoveGraveCommand) -> Future[protocol.MoveGraveReply]: ...
+    @overload
+    def send(self, command: protocol.SendPlayerCommand) -> Future[protocol.SendPlayerReply]: ...
 
     def send(self, command: protocol.Command) -> Future[Any]:
         """Queues a command at once, and runs it once. Await its reply, or a `BardoError`."""
@@ -153,6 +155,20 @@ class TypedCalls:
     @overload
     def on(
         self, name: Literal["item-order"], listener: Callable[[protocol.ItemOrderEvent], object]
+    ) -> None: ...
+    @overload
+    def on(
+        self, name: Literal["player-sent"], listener: Callable[[protocol.PlayerSentEvent], object]
+    ) -> None: ...
+    @overload
+    def on(
+        self, name: Literal["send-failed"], listener: Callable[[protocol.SendFailedEvent], object]
+    ) -> None: ...
+    @overload
+    def on(
+        self,
+        name: Literal["player-arrived"],
+        listener: Callable[[protocol.PlayerArrivedEvent], object],
     ) -> None: ...
 
     def on(self, name: str, listener: Callable[[Any], object]) -> None:

@@ -193,6 +193,19 @@ class ReturnGraveCommand(TypedDict):
     reason: NotRequired[str | None]
 
 
+class SendPlayerCommand(TypedDict):
+    """
+    Moves a player and their items to the world named `to`. It is `ok` once a `join` there finds them, and `in-transit` until then. It gets a `SendPlayerReply`.
+    """
+
+    at: NotRequired[int | None]
+    id: NotRequired[Json | None]
+    key: NotRequired[str | None]
+    op: Literal["send-player"]
+    player: str | float
+    to: str
+
+
 class SetCommand(TypedDict):
     """
     Sets facts about a player. An empty `team` or `grave_tier` clears it. It gets a `SetReply`.
@@ -305,13 +318,15 @@ class UnloadCommand(TypedDict):
 
 class Account(TypedDict):
     """
-    One item's line in the ledger, which balances when `given - taken - destroyed = held`.
+    One item's line in the ledger, which balances when `given + received - taken - destroyed - sent = held`.
     """
 
     destroyed: int
     dropped: NotRequired[int]
     given: int
     held: int
+    received: NotRequired[int]
+    sent: NotRequired[int]
     taken: int
 
 
@@ -374,6 +389,10 @@ Code: TypeAlias = Literal[
     "internal",
     "not-saved",
     "wrong-mode",
+    "in-transit",
+    "unknown-world",
+    "player-exists",
+    "unconfirmed",
 ]
 
 
@@ -440,6 +459,9 @@ class ItemsSetAnswer(TypedDict):
     ok: Literal[True]
     reply: Json
     revision: int
+
+
+JourneyKind: TypeAlias = Literal["in-transit", "sent", "arrived", "sent-back", "unconfirmed"]
 
 
 Keeping: TypeAlias = Literal["everything", "top", "stacks"]
@@ -562,6 +584,16 @@ class SavedAnswer(TypedDict):
 SavedReply: TypeAlias = SavedAnswer
 
 
+class SentAnswer(TypedDict):
+    """
+    To `send-player`: the world that has the player now.
+    """
+
+    ok: Literal[True]
+    reply: Json
+    to: str
+
+
 SetItemsReply: TypeAlias = ItemsSetAnswer
 
 
@@ -654,6 +686,7 @@ AuditKind: TypeAlias = Literal[
     "save-mismatch",
     "grave-returned",
     "grave-moved",
+    "send-unconfirmed",
 ]
 
 
@@ -833,6 +866,34 @@ class ModFaultEvent(TypedDict):
     to: NotRequired[str]
 
 
+PlayerArrivedEvent = TypedDict(
+    "PlayerArrivedEvent",
+    {
+        "at": int,
+        "audience": Audience,
+        "event": Literal["player-arrived"],
+        "from": str,
+        "player": str,
+        "seq": int,
+        "to": NotRequired[str],
+    },
+)
+
+
+class PlayerSentEvent(TypedDict):
+    """
+    A player who was sent away has arrived in the other world.
+    """
+
+    at: int
+    audience: Audience
+    destination: str
+    event: Literal["player-sent"]
+    player: str
+    seq: int
+    to: NotRequired[str]
+
+
 class RespawnReadyEvent(TypedDict):
     """
     A `respawn` that came too early would now be granted.
@@ -842,6 +903,23 @@ class RespawnReadyEvent(TypedDict):
     audience: Audience
     event: Literal["respawn-ready"]
     life: int
+    player: str
+    seq: int
+    to: NotRequired[str]
+
+
+class SendFailedEvent(TypedDict):
+    """
+    A `send-player` has failed. With `back`, the player is here as before.
+    """
+
+    at: int
+    audience: Audience
+    back: bool
+    destination: str
+    error: Code
+    event: Literal["send-failed"]
+    message: str
     player: str
     seq: int
     to: NotRequired[str]
@@ -1304,6 +1382,19 @@ class JoinedAnswer(TypedDict):
     state: PlayerState
 
 
+class Journey(TypedDict):
+    """
+    A player's way into or out of this world.
+    """
+
+    at: int
+    items: NotRequired[Mapping[str, int]]
+    player: str
+    reason: NotRequired[str | None]
+    what: JourneyKind
+    world: str
+
+
 class LockInfo(TypedDict):
     """
     An unfinished death.
@@ -1513,6 +1604,9 @@ class ReturnedAnswer(TypedDict):
     returned: Sequence[Stack]
 
 
+SendPlayerReply: TypeAlias = SentAnswer
+
+
 SpawnReply: TypeAlias = SpawnedAnswer
 
 
@@ -1564,6 +1658,9 @@ Event: TypeAlias = (
     | AuditEvent
     | RespawnReadyEvent
     | ItemOrderEvent
+    | PlayerSentEvent
+    | SendFailedEvent
+    | PlayerArrivedEvent
 )
 
 
@@ -1634,6 +1731,7 @@ class HistoryAnswer(TypedDict):
     at: int
     deaths: Sequence[DeathRecord]
     dropped: int
+    journeys: NotRequired[Sequence[Journey] | None]
     next: int | None
     ok: Literal[True]
     reply: Json
@@ -1692,4 +1790,5 @@ Command: TypeAlias = (
     | GraveCommand
     | ReturnGraveCommand
     | MoveGraveCommand
+    | SendPlayerCommand
 )
