@@ -11,7 +11,7 @@ use super::play::PLAYERS;
 
 pub fn of(world: &World, player: &str) -> Vec<Arc<DeathRecord>> {
     match world.peek(command::History::new(player)) {
-        Ok(Answer::History { deaths, next: None, .. }) => deaths,
+        Ok(Answer::History { deaths, next: None, .. }) => deaths.into_vec(),
         other => panic!("{other:?}"),
     }
 }

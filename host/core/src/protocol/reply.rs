@@ -158,7 +158,7 @@ answers! {
     /// deaths. `at` is the present.
     #[non_exhaustive]
     History {
-        deaths: Vec<Arc<DeathRecord>>,
+        deaths: Box<[Arc<DeathRecord>]>,
         next: Option<u64>,
         dropped: u64,
         since: u64,

@@ -130,7 +130,7 @@ impl State {
     pub(super) fn send_back(&mut self, departure: &Departure, Refusal { code, message }: Refusal) {
         let Departure { id, to, is_connected, .. } = departure;
         let mut player = departure.player.clone();
-        let message = format!("`{}` stays here, and not in `{to}`: {message}", player.key);
+        let message = format!("`{}` did not get to `{to}`: {message}", player.key);
         self.fail(departure, JourneyKind::SentBack, Refusal::new(code, message));
         player.left_at = player.left_at.filter(|_| !is_connected);
         player.change_holds(|holder| self.mod_settings(holder).is_none(), None);

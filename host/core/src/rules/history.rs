@@ -217,7 +217,7 @@ impl State {
         let (deaths, next) = page(wanted.map(|death| (death.life, death)), ask.limit, true);
         let journeys = ask.after.is_none().then(|| self.journeys(&ask.player)).flatten();
         let (since, at) = (self.history_since(), self.now());
-        Ok(Answer::History { deaths, next, dropped, since, at, journeys })
+        Ok(Answer::History { deaths: deaths.into(), next, dropped, since, at, journeys })
     }
 
     /// Of all players, oldest first. It looks at each of them, so it is for a world that has just
