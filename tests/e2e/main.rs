@@ -27,6 +27,7 @@ mod mod_calls;
 mod operators;
 mod orders;
 mod orders_played;
+mod postgres;
 mod readers;
 mod reload;
 mod replay;

@@ -4,6 +4,7 @@ pub mod certificates;
 mod game;
 pub mod guests;
 pub mod network;
+pub mod postgres;
 mod process;
 
 use std::path::{Path, PathBuf};

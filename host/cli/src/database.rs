@@ -1,13 +1,14 @@
-//! `bardo audit`, `bardo backup` and `bardo restore`.
+//! `bardo audit`, `bardo backup`, `bardo restore` and `bardo copy`.
 
 use std::{io, path::PathBuf};
 
 use anyhow::Result;
-use bardo::{Account, AuditReport, LockInfo, Text};
+use bardo::{Account, AuditReport, LockInfo, Text, store::Archive};
 use serde_json::json;
 
 use crate::{
     feed::Feed,
+    place::{Place, PlaceOptions, file_only},
     terminal::{count, grouped, say, say_json, say_table, time},
     verdict::Verdict,
 };
@@ -17,19 +18,26 @@ const EVENTS_SHOWN: usize = 50;
 
 #[derive(clap::Args)]
 pub struct AuditArgs {
-    /// The database, which may be in use
+    /// The database, which may be in use: a file, or a postgres:// URL
     #[arg(value_name = "DB")]
     database: PathBuf,
+    #[command(flatten)]
+    postgres: PlaceOptions,
 }
 
 #[derive(clap::Args)]
 pub struct BackupArgs {
-    /// The database, which may be in use
+    /// The database, which may be in use: a file, or a postgres:// URL
     #[arg(value_name = "DB")]
     database: PathBuf,
     /// The copy, which must not exist yet
     #[arg(value_name = "FILE")]
     copy: PathBuf,
+    /// With a URL: also write the world's config and mods into this new folder
+    #[arg(long, value_name = "DIR")]
+    config_to: Option<PathBuf>,
+    #[command(flatten)]
+    postgres: PlaceOptions,
 }
 
 #[derive(clap::Args)]
@@ -37,13 +45,33 @@ pub struct RestoreArgs {
     /// The backup, which is not changed
     #[arg(value_name = "BACKUP")]
     backup: PathBuf,
-    /// The database, which must not be in use
+    /// The database, which must not be in use: a file, or a postgres:// URL
     #[arg(value_name = "DB")]
     database: PathBuf,
+    #[command(flatten)]
+    postgres: PlaceOptions,
+}
+
+#[derive(clap::Args)]
+pub struct CopyArgs {
+    /// A file or a postgres:// URL. Its world must not be in use, and becomes a backup
+    #[arg(value_name = "FROM")]
+    from: PathBuf,
+    /// A file or a postgres:// URL, which must not have the world yet
+    #[arg(value_name = "TO")]
+    to: PathBuf,
+    /// From a URL: also write the world's config and mods into this new folder
+    #[arg(long, value_name = "DIR")]
+    config_to: Option<PathBuf>,
+    #[command(flatten)]
+    postgres: PlaceOptions,
 }
 
 pub fn audit(args: &AuditArgs, json: bool) -> Result<Verdict> {
-    let report = bardo::audit(&args.database)?;
+    let report = match args.postgres.source(&args.database)? {
+        Place::File(path) => bardo::audit(path)?,
+        Place::Postgres(database, world) => database.read_world(&world)?.audit()?,
+    };
     // The verdict must not depend on whether anyone is still reading.
     let _ = if json { say_json(&report) } else { print(&report) };
     Ok(Verdict::of(report.balanced))
@@ -94,8 +122,15 @@ fn section<const N: usize>(noun: &str, heading: [&str; N], rows: &[[String; N]])
 }
 
 pub fn backup(args: &BackupArgs, json: bool) -> Result<Verdict> {
-    bardo::backup(&args.database, &args.copy)?;
-    let (from, to) = (args.database.display(), args.copy.display());
+    let to = file_only(&args.copy)?;
+    let from = args.postgres.source(&args.database)?;
+    from.with_definition_in(args.config_to.as_deref(), || match &from {
+        Place::File(path) => Ok(bardo::backup(path, to)?),
+        Place::Postgres(database, world) => {
+            Ok(database.read_world(world)?.into_backup().write(to)?)
+        }
+    })?;
+    let to = to.display();
     match json {
         true => say_json(&json!({ "ok": true, "backup": to.to_string() }))?,
         false => say(format!("Copied {from} to {to}."))?,
@@ -104,14 +139,50 @@ pub fn backup(args: &BackupArgs, json: bool) -> Result<Verdict> {
 }
 
 pub fn restore(args: &RestoreArgs, json: bool) -> Result<Verdict> {
-    let replaced = bardo::restore(&args.backup, &args.database)?;
-    let replaced = replaced.map(|path| path.display().to_string());
-    let (from, to) = (args.backup.display(), args.database.display());
+    let from = file_only(&args.backup)?;
+    let to = args.postgres.destination(&args.database)?;
+    let replaced = match &to {
+        Place::File(path) => bardo::restore(from, path)?.map(|kept| kept.display().to_string()),
+        Place::Postgres(database, world) => {
+            database.replace_world(world, &Archive::read(from)?.into_backup())?
+        }
+    };
+    let from = from.display();
     if json {
         say_json(&json!({ "ok": true, "restored": to.to_string(), "replaced": replaced }))?;
     } else {
         say(format!("Restored {to} from {from}."))?;
         replaced.map_or(Ok(()), |kept| say(format!("What was there is kept as {kept}.")))?;
+        to.how_to_open()?.map_or(Ok(()), say)?;
+    }
+    Ok(Verdict::Fine)
+}
+
+pub fn copy(args: &CopyArgs, json: bool) -> Result<Verdict> {
+    let (from, to) = (args.postgres.source(&args.from)?, args.postgres.destination(&args.to)?);
+    let receive = |archive: Archive| -> Result<_> {
+        match &to {
+            Place::File(path) => archive.write(path)?,
+            Place::Postgres(database, world) => database.add_world(world, &archive)?,
+        }
+        Ok((archive.id().to_owned(), archive.is_backup()))
+    };
+    let (id, is_backup) = from.with_definition_in(args.config_to.as_deref(), || match &from {
+        Place::File(path) => Archive::hand_over(path, receive),
+        Place::Postgres(database, world) => database.hand_over(world, receive),
+    })?;
+    if json {
+        let (from, to) = (from.to_string(), to.to_string());
+        say_json(
+            &json!({ "ok": true, "from": from, "to": to, "world": id, "is_backup": is_backup }),
+        )?;
+    } else {
+        say(format!("Copied {from} to {to}."))?;
+        say(match is_backup {
+            true => "It was a backup, so it takes a new id when it is served.".into(),
+            false => format!("The copy is now the world {id}. The original stays as a backup."),
+        })?;
+        to.how_to_open()?.map_or(Ok(()), say)?;
     }
     Ok(Verdict::Fine)
 }

@@ -14,6 +14,7 @@ mod junit;
 mod luanti;
 mod network;
 mod options;
+mod place;
 mod replay;
 mod required;
 mod run;
@@ -78,6 +79,8 @@ enum Action {
     Backup(database::BackupArgs),
     /// Put a backup in the place of a database, keeping the file that was there
     Restore(database::RestoreArgs),
+    /// Copy a stopped world between SQLite and PostgreSQL, with its id
+    Copy(database::CopyArgs),
     /// Print a JSON Schema of the protocol, the config, the manifest or scenarios
     Schema(schema::Args),
     /// The child process that compiles for the other commands
@@ -109,6 +112,7 @@ fn main() -> ExitCode {
         Action::Audit(args) => database::audit(&args, json),
         Action::Backup(args) => database::backup(&args, json),
         Action::Restore(args) => database::restore(&args, json),
+        Action::Copy(args) => database::copy(&args, json),
         Action::Schema(args) => schema::run(&args, json).map(|()| Verdict::Fine),
         Action::Compile => return compile(),
     };

@@ -27,7 +27,7 @@ impl<S: Subscriber> Layer<S> for Printer {
 }
 
 pub fn show() {
-    let sources = ["bardo::store", "bardo::sandbox::cache"];
+    let sources = ["bardo::store", "bardo_postgres", "bardo::sandbox::cache"];
     let targets = Targets::new().with_targets(sources.map(|source| (source, Level::WARN)));
     let subscriber = tracing_subscriber::registry().with(targets).with(Printer);
     // This fails only if a logger is already set.

@@ -6,7 +6,7 @@ use bardo_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Event, Text};
+use crate::{Event, EventKind, Text};
 
 /// The kind of the one row that every batch writes.
 pub(super) const HEADER: &str = "world";
@@ -39,7 +39,8 @@ pub struct Batch {
     pub(crate) changes: Changes,
     pub(crate) events: Vec<Event>,
     pub(crate) events_floor: u64,
-    #[cfg_attr(not(feature = "sqlite"), expect(dead_code))]
+    /// For a whole world, whose audit events go back further than its events.
+    pub(crate) audit: Option<Vec<Event>>,
     pub(crate) audit_rows: u32,
     /// Set on the probe after a failure: the last `seq` that is known to be stored. SQLite's failed
     /// commit may have reached the disk all the same, so it removes anything later.
@@ -55,6 +56,7 @@ impl Batch {
             changes,
             events: Vec::new(),
             events_floor: 0,
+            audit: None,
             audit_rows: state.config().limits.audit_rows,
             repairs_after: None,
         }
@@ -90,5 +92,21 @@ impl Batch {
     /// Events up to this `seq` may be deleted, now or later.
     pub fn events_floor(&self) -> u64 {
         self.events_floor
+    }
+
+    /// The lines of the audit events to add, oldest first. A store may keep these for longer than
+    /// the other events, for an [`Archive`](super::Archive).
+    pub fn audit_events(&self) -> impl Iterator<Item = Vec<u8>> {
+        self.audited().map(rows::to_bytes)
+    }
+
+    /// How many of the latest audit events are worth keeping.
+    pub fn audit_events_kept(&self) -> u32 {
+        self.audit_rows
+    }
+
+    pub(crate) fn audited(&self) -> impl Iterator<Item = &Event> {
+        let events = self.audit.as_ref().unwrap_or(&self.events).iter();
+        events.filter(|event| matches!(event.kind, EventKind::Audit { .. }))
     }
 }

@@ -10,13 +10,13 @@ use bardo_core::{
 use serde::Deserialize;
 
 use super::{
-    Batch, Store,
+    Batch, LoadError, Store,
     batch::{HEADER, Header},
 };
 use crate::{Config, Error, Event, Text};
 
 /// In errors, in the place of a file's path.
-const NAME: &str = "the store";
+pub(super) const NAME: &str = "the store";
 
 /// All that a store holds of a world.
 pub(crate) struct Stored {
@@ -25,7 +25,6 @@ pub(crate) struct Stored {
     pub events: Vec<Event>,
     pub events_floor: u64,
     /// The mode that it was last stored in.
-    #[cfg_attr(not(feature = "sqlite"), expect(dead_code))]
     pub inventories: Inventories,
     pub last_batch: u64,
 }
@@ -56,12 +55,38 @@ pub struct Loader {
     /// By the place of their kind in the order of loading, then by key, with numbers in order.
     rows: BTreeMap<(Option<usize>, usize, Vec<u8>), Row>,
     events: Vec<Event>,
+    pub(super) audit: Vec<Event>,
     last_batch: u64,
-    is_restored: bool,
+    pub(super) is_restored: bool,
     flaw: Option<String>,
 }
 
 impl Loader {
+    pub(super) fn new(new_id: &str, config: Arc<Config>) -> Self {
+        Self {
+            new_id: new_id.into(),
+            config,
+            ready: None,
+            header: None,
+            rows: BTreeMap::new(),
+            events: Vec::new(),
+            audit: Vec::new(),
+            last_batch: 0,
+            is_restored: false,
+            flaw: None,
+        }
+    }
+
+    pub(super) fn fill(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<(), LoadError>,
+    ) -> Result<(), Error> {
+        read(self).map_err(|error| match error.downcast() {
+            Ok(ours) => *ours,
+            Err(error) => Error::database(NAME, format!("cannot be loaded: {error}")),
+        })
+    }
+
     /// Gives a row as its latest batch left it.
     pub fn row(&mut self, kind: &str, key: &[u8], value: &[u8]) {
         let place = (rows::KINDS.iter().position(|known| *known == kind), key.len(), key.into());
@@ -78,12 +103,21 @@ impl Loader {
 
     /// Gives an event's line.
     pub fn event(&mut self, line: &[u8]) {
-        match serde_json::from_slice(line) {
-            Ok(event) => self.events.push(event),
-            Err(why) => {
-                self.flaw.get_or_insert(format!("in an event: {}", brief(&why.to_string(), 200)));
-            }
-        }
+        let event = self.read_event(line);
+        self.events.extend(event);
+    }
+
+    /// Gives an audit event's line, which only an [`Archive`](super::Archive) has a use for.
+    pub fn audit_event(&mut self, line: &[u8]) {
+        let event = self.read_event(line);
+        self.audit.extend(event);
+    }
+
+    fn read_event(&mut self, line: &[u8]) -> Option<Event> {
+        let note = |why: serde_json::Error| {
+            self.flaw.get_or_insert(format!("in an event: {}", brief(&why.to_string(), 200)));
+        };
+        serde_json::from_slice(line).map_err(note).ok()
     }
 
     /// Gives the number of the last batch that is stored, for a store that goes by it. Without this,
@@ -100,6 +134,16 @@ impl Loader {
 
     /// None for a new world.
     fn finish(self) -> Result<Option<Stored>, Error> {
+        let Some(stored) = self.assemble()? else { return Ok(None) };
+        if !stored.state.ledger().0 {
+            return Err(damaged("its ledger does not balance"));
+        }
+        stored.state.check_mode(stored.inventories).map_err(|why| Error::database(NAME, why))?;
+        Ok(Some(stored))
+    }
+
+    /// The same, whether or not the world is fit to run.
+    pub(super) fn assemble(self) -> Result<Option<Stored>, Error> {
         if self.header.is_none() && self.rows.is_empty() && self.events.is_empty() {
             return self.flaw.map_or(Ok(None), |why| Err(damaged(why)));
         }
@@ -109,11 +153,7 @@ impl Loader {
         let mut state = State::new(self.config, true);
         state.restore_clock(header.clock);
         self.rows.into_values().try_for_each(|row| state.restore(row)).map_err(damaged)?;
-        if !state.ledger().0 {
-            return Err(damaged("its ledger does not balance"));
-        }
         let Header { id, inventories, events_floor, clock, .. } = header;
-        state.check_mode(inventories).map_err(|why| Error::database(NAME, why))?;
         let mut events = self.events;
         events.retain(|event| event.seq > events_floor);
         events.sort_by_key(|event| event.seq);
@@ -148,21 +188,8 @@ fn read_header(bytes: &[u8]) -> Result<Header, Error> {
 
 /// Loads a world. One that is new or restored takes `id`, and stores it before any game can hear it.
 pub(crate) fn open(store: &mut dyn Store, id: &str, config: Arc<Config>) -> Result<Stored, Error> {
-    let mut loader = Loader {
-        new_id: id.into(),
-        config: config.clone(),
-        ready: None,
-        header: None,
-        rows: BTreeMap::new(),
-        events: Vec::new(),
-        last_batch: 0,
-        is_restored: false,
-        flaw: None,
-    };
-    store.load(&mut loader).map_err(|error| match error.downcast() {
-        Ok(ours) => *ours,
-        Err(error) => Error::database(NAME, format!("cannot be loaded: {error}")),
-    })?;
+    let mut loader = Loader::new(id, config.clone());
+    loader.fill(|loader| store.load(loader))?;
     let (last_batch, is_restored, new_id) =
         (loader.last_batch, loader.is_restored, loader.new_id.clone());
     let found = loader.ready.take().map_or_else(|| loader.finish(), |ready| Ok(Some(ready)))?;

@@ -2,6 +2,7 @@
 //! they mean. Bardo brings one on SQLite, behind the default feature `sqlite`, and one in memory.
 //! Any other should pass [`conformance::run`].
 
+mod archive;
 mod batch;
 pub mod conformance;
 mod loader;
@@ -10,6 +11,7 @@ mod memory;
 pub(crate) mod sqlite;
 mod writer;
 
+pub use archive::Archive;
 pub use batch::{Batch, Row};
 pub use loader::Loader;
 pub(crate) use loader::{Stored, open};
@@ -20,6 +22,9 @@ pub(crate) use writer::{Disk, Waker, Writer};
 
 /// Why a world could not be loaded.
 pub type LoadError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Says at once, and without asking anybody, whether a handle surely owns its world still.
+pub type LeaseCheck = Box<dyn Fn() -> bool + Send>;
 
 /// One handle on the place where one world is kept. Its calls may block: `load` runs on the thread
 /// that opens the world, and the others on the world's writer, one at a time.
@@ -42,6 +47,13 @@ pub trait Store: Send {
     fn check(&mut self) -> Result<(), CommitError> {
         Ok(())
     }
+
+    /// For a store that owns its world only for a time. It is called once, after `load`. The world
+    /// makes the check before it runs or answers any command, and ends when it fails: a command
+    /// that only reads causes no commit, and must not be answered from a world that has moved on.
+    fn lease(&self) -> Option<LeaseCheck> {
+        None
+    }
 }
 
 impl<S: Store + ?Sized> Store for Box<S> {
@@ -55,6 +67,10 @@ impl<S: Store + ?Sized> Store for Box<S> {
 
     fn check(&mut self) -> Result<(), CommitError> {
         (**self).check()
+    }
+
+    fn lease(&self) -> Option<LeaseCheck> {
+        (**self).lease()
     }
 }
 

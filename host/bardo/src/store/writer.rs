@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Batch, CommitError, Store};
+use super::{Batch, CommitError, LeaseCheck, Store};
 use crate::Error;
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(200);
@@ -49,19 +49,26 @@ pub(crate) struct Writer {
     batches: Option<Sender<Arc<Batch>>>,
     outcomes: Receiver<Outcome>,
     shared: Arc<Shared>,
+    lease: Option<LeaseCheck>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Writer {
     pub fn spawn(store: Box<dyn Store>, waker: Option<Waker>) -> Result<Self, Error> {
         let ((batches, inbox), (outbox, outcomes)) = (mpsc::channel(), mpsc::channel());
-        let shared = Arc::<Shared>::default();
+        let (shared, lease) = (Arc::<Shared>::default(), store.lease());
         let worker = Worker { outbox, shared: shared.clone(), waker: WakeAtLast(waker), store };
         let thread = thread::Builder::new()
             .name("bardo-writer".into())
             .spawn(move || worker.run(&inbox))
             .map_err(|error| Error::Runtime(error.to_string()))?;
-        Ok(Self { batches: Some(batches), outcomes, shared, thread: Some(thread) })
+        Ok(Self { batches: Some(batches), outcomes, shared, lease, thread: Some(thread) })
+    }
+
+    /// Asked on the world's thread: after a pause, that one may well run before the writer's.
+    fn lapse(&self) -> Option<CommitError> {
+        let has_lapsed = self.lease.as_ref().is_some_and(|is_held| !is_held());
+        has_lapsed.then(|| CommitError::Fenced("the lease on the world has ended".into()))
     }
 }
 
@@ -172,18 +179,20 @@ impl Disk for Writer {
 
     fn outcome(&mut self, wait: bool) -> Option<Outcome> {
         let gone = || Err(CommitError::Unknown("the writer has stopped; restart the host".into()));
-        match self.outcomes.try_recv() {
+        let outcome = match self.outcomes.try_recv() {
             Ok(outcome) => Some(outcome),
             Err(TryRecvError::Empty) => {
                 wait.then(|| self.outcomes.recv().unwrap_or_else(|_| gone()))
             }
             Err(TryRecvError::Disconnected) => Some(gone()),
-        }
+        };
+        // Even after a success, since steps that only read are let out behind it.
+        self.lapse().map(Err).or(outcome)
     }
 
     fn trouble(&self) -> Option<CommitError> {
         let known = || self.shared.trouble.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        self.shared.has_trouble.load(Relaxed).then(known).flatten()
+        self.lapse().or_else(|| self.shared.has_trouble.load(Relaxed).then(known).flatten())
     }
 
     fn begin_closing(&self) {

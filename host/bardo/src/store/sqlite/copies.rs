@@ -4,7 +4,6 @@ use std::{
     fmt::Display,
     fs, io,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
 use rusqlite::{Connection, ErrorCode, ffi};
@@ -50,7 +49,9 @@ pub fn restore(
     }
     let mut lock = Lock::take(database)?;
     let draft = look(backup, |source| {
-        source.copy_to_memory()?.load(Arc::default(), false)?;
+        if !source.archive()?.stored.state.ledger().0 {
+            return Err(source.damaged("its ledger does not balance, as `bardo audit` shows"));
+        }
         source.draft_copy(database)
     })?;
     let replaced = draft.replace(&lock.path).map_err(|error| unwritable(database, &error))?;
@@ -73,6 +74,10 @@ pub(super) struct Draft {
 
 impl Database {
     pub(super) fn draft_copy(&self, to: &Path) -> Result<Draft, Error> {
+        self.draft(to, true)
+    }
+
+    pub(super) fn draft(&self, to: &Path, is_backup: bool) -> Result<Draft, Error> {
         let (real, cannot) = (real_path(to), |error: &dyn Display| unwritable(to, error));
         let folder = TempDir::new_in(real.parent().unwrap_or(&real));
         // Not the error itself, which names a temporary file.
@@ -84,7 +89,8 @@ impl Database {
             false => cannot(error),
         })?;
         // One file that stands alone, with no log beside it.
-        copy.execute_batch("PRAGMA journal_mode = DELETE; UPDATE world SET is_backup = 1")
+        copy.execute_batch("PRAGMA journal_mode = DELETE")
+            .and_then(|()| copy.execute("UPDATE world SET is_backup = ?", [is_backup]))
             .map_err(|error| cannot(&error))?;
         drop(copy);
         file.as_file().sync_all().map_err(|error| cannot(&error))?;

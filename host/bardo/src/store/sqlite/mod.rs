@@ -1,6 +1,7 @@
 //! The world in SQLite. Nothing outside this folder names a rusqlite type.
 
 mod access;
+mod archives;
 mod beside;
 mod copies;
 mod header;
@@ -85,10 +86,7 @@ impl Drop for SqliteStore {
 
 /// A whole world as the image of a database.
 pub(crate) fn to_snapshot(batch: &Batch) -> Result<Vec<u8>, Error> {
-    let mut database = Database::in_memory(None)?;
-    database.adopt_id(&batch.world)?;
-    database.write(batch).map_err(|error| database.error(error))?;
-    database.image()
+    Database::of_whole(batch)?.image()
 }
 
 pub(crate) fn from_snapshot(image: &[u8], config: Arc<Config>) -> Result<Stored, Error> {

@@ -10,7 +10,7 @@ use std::{
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, config::DbConfig};
 
 use super::{
-    Stored,
+    Batch, Stored,
     header::NOT_OURS,
     lock::Lock,
     pairing, read,
@@ -85,6 +85,14 @@ impl Database {
             database.check_ours()?;
         }
         database.bring_up_to_date()?;
+        Ok(database)
+    }
+
+    /// In memory, from a batch that holds a whole world.
+    pub(super) fn of_whole(batch: &Batch) -> Result<Self, Error> {
+        let mut database = Self::in_memory(None)?;
+        database.adopt_id(&batch.world)?;
+        database.write(batch).map_err(|error| database.error(error))?;
         Ok(database)
     }
 

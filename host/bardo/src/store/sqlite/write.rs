@@ -58,7 +58,7 @@ impl Database {
             .try_for_each(|(id, lock)| write_lock(&db, *id, lock.as_ref()))?;
         run(&db, "DELETE FROM events WHERE last_seq <= ?", [batch.events_floor])?;
         write_events(&db, &batch.events)?;
-        batch.events.iter().try_for_each(|event| write_audit(&db, event, batch.audit_rows))?;
+        batch.audited().try_for_each(|event| write_audit(&db, event, batch.audit_rows))?;
         db.commit()
     }
 
