@@ -167,5 +167,5 @@ fn old_events_and_audit_events_are_deleted() {
         }
     }
     assert!(fresh.sql("SELECT count(*) FROM bardo.events").parse::<u32>().unwrap() <= 11);
-    assert_eq!(fresh.sql("SELECT count(*), max(number) FROM bardo.audit"), "3|31");
+    assert_eq!(fresh.sql("SELECT count(*), max(number) FROM bardo.audit"), "3|30");
 }
