@@ -32,6 +32,7 @@ mod oversights;
 mod package;
 mod sandbox;
 mod scripts;
+mod shell;
 mod signature;
 pub mod store;
 mod world;
@@ -68,5 +69,5 @@ pub mod internal {
 
     #[cfg(feature = "hooks")]
     pub use crate::sandbox::Trace;
-    pub use crate::{files::read_text, scripts::CHECKS_PATH};
+    pub use crate::{files::read_text, scripts::CHECKS_PATH, shell::quoted};
 }

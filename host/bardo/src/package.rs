@@ -94,7 +94,7 @@ impl Package {
         } else if built.is_file() {
             Self::read(built)?
         } else {
-            let mend = format!("is not built; run `bardo build {}`", folder.display());
+            let mend = format!("is not built; run `bardo build {}`", crate::shell::quoted(folder));
             return Err(Error::gamemode(folder.display(), mend));
         };
         let is_described_twice = matches!(package.header(), Ok(Header::Found(..)));

@@ -1,6 +1,6 @@
 //! Keeping the text of mods and players text, wherever it is printed.
 
-use std::path::Path;
+pub use bardo::internal::quoted;
 
 /// `text` on one line, with whatever a terminal would obey spelled out.
 pub fn safe(text: &str) -> String {
@@ -22,11 +22,4 @@ pub fn safe(text: &str) -> String {
 /// As [`safe`], but lines stay lines. Later ones are indented, so none can pass for Bardo's own.
 pub fn safe_lines(text: &str) -> String {
     text.lines().map(safe).collect::<Vec<_>>().join("\n  ")
-}
-
-/// A path as a shell takes it.
-pub fn quoted(path: &Path) -> String {
-    let text = path.display().to_string();
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-:".contains(c));
-    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

@@ -51,7 +51,7 @@ pub use problem::Problem;
 pub use remote::Remote;
 pub use scope::{Reach, Scope};
 pub use settings::{Settings, TlsFiles};
-pub use stopping::{Unstored, told_to_stop};
+pub use stopping::{Unstored, on_signals, told_to_stop};
 pub use tokens::read_token;
 pub use world_token::{Issuer, WorldToken};
 pub use worlds::Server;

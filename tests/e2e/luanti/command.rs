@@ -68,9 +68,13 @@ fn neither_outlives_the_other() {
     rig.start("");
     rig.lua("core.after(0, halt)");
     rig.server().says("driver: frozen");
+    let luanti = rig.server().only_child();
     rig.server().signal(Signal::INT);
     rig.server().says("a second signal kills it");
-    rig.server().signal(Signal::INT);
+    eventually("Luanti to be killed", || {
+        rig.server().signal(Signal::INT);
+        !is_running(luanti)
+    });
     assert_eq!(rig.server().end().code(), Some(1));
 }
 

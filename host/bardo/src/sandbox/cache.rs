@@ -36,8 +36,9 @@ impl Cache {
     pub fn get(&self, digest: &str) -> Option<Compiled> {
         let path = self.path(digest);
         let compiled = Compiled::from_own_bytes(fs::read(&path).ok()?)?;
-        // Eviction goes by last use.
-        let _ = File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
+        // Eviction goes by last use. Windows sets a time only through a handle that can write.
+        let file = File::options().write(true).open(path);
+        let _ = file.and_then(|file| file.set_modified(SystemTime::now()));
         Some(compiled)
     }
 

@@ -178,5 +178,7 @@ fn say_how_to_start(args: &Args, world: &World, program: Option<&Path>, json: bo
     say(format!("Installed the adapter in {}", quoted(&world.adapter())))?;
     say("To start the two servers yourself:")?;
     say(format!("  bardo serve{mods} --config {config} --db {db} --listen {listen}"))?;
-    Ok(say(format!("  {program} --world {folder} --config {settings}"))?)
+    // PowerShell takes a quoted first word for a string, unless it is told to run it.
+    let call = if cfg!(windows) && program.starts_with(['"', '\'']) { "& " } else { "" };
+    Ok(say(format!("  {call}{program} --world {folder} --config {settings}"))?)
 }

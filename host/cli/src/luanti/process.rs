@@ -106,14 +106,12 @@ impl Luanti {
         if exempt != "*" {
             command.env("no_proxy", format!("127.0.0.1,::1,localhost,{exempt}"));
         }
+        let flag = is_signalled.clone();
+        let raise = move || flag.store(true, Ordering::Relaxed);
+        bardo_server::on_signals(raise.clone(), raise)?;
+        // A terminal's Ctrl-C then reaches only Bardo, which decides the order.
         #[cfg(unix)]
-        {
-            use signal_hook::consts::{SIGINT, SIGTERM};
-            signal_hook::flag::register(SIGINT, is_signalled.clone())?;
-            signal_hook::flag::register(SIGTERM, is_signalled.clone())?;
-            // A terminal's Ctrl-C then reaches only Bardo, which decides the order.
-            std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        }
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let child = command.spawn().with_context(|| format!("cannot run {}", program.display()))?;
         let (is_up, up) = mpsc::channel();
         thread::Builder::new().name("luanti-log".into()).spawn(move || relay(output, &is_up))?;
@@ -156,9 +154,10 @@ impl Luanti {
         Ok(kill_process_group(Pid::from_child(&self.child), Signal::TERM)?)
     }
 
+    /// Luanti shares the console, so Windows has told it too. A kill would cost its last save.
     #[cfg(not(unix))]
     fn ask_to_stop(&mut self) -> io::Result<()> {
-        self.child.kill()
+        Ok(())
     }
 }
 

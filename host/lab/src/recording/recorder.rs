@@ -1,7 +1,7 @@
 //! The world's side of recording: it hands steps to a thread, which does all the writing.
 
 use std::{
-    fs::{File, OpenOptions, TryLockError},
+    fs::{File, OpenOptions},
     io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
     path::Path,
     sync::{
@@ -89,13 +89,31 @@ impl Recorder {
     }
 }
 
+/// None if another process is writing it.
+#[cfg(not(windows))]
+fn open_as_only_writer(options: &mut OpenOptions, path: &Path) -> io::Result<Option<File>> {
+    let file = options.open(path)?;
+    let is_taken = matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
+    Ok((!is_taken).then_some(file))
+}
+
+/// A lock on Windows would shut out readers too, such as a replay of a match that still runs.
+#[cfg(windows)]
+fn open_as_only_writer(options: &mut OpenOptions, path: &Path) -> io::Result<Option<File>> {
+    const FILE_SHARE_READ: u32 = 1;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    match std::os::windows::fs::OpenOptionsExt::share_mode(options, FILE_SHARE_READ).open(path) {
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
+        opened => opened.map(Some),
+    }
+}
+
 /// The file, locked, with a header, and positioned after its last whole line.
 fn prepare(path: &Path, resumes: bool) -> io::Result<(File, Header)> {
-    let mut file =
-        OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
-    if let Err(TryLockError::WouldBlock) = file.try_lock() {
-        return Err(io::Error::other("another process is recording to it; name another file"));
-    }
+    let mut options = OpenOptions::new();
+    options.read(true).write(true).create(true).truncate(false);
+    let mut file = open_as_only_writer(&mut options, path)?
+        .ok_or_else(|| io::Error::other("another process is recording to it; name another file"))?;
     let length = file.metadata()?.len();
     if length > 0 {
         let mut first = Vec::new();
