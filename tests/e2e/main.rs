@@ -15,6 +15,7 @@ mod history;
 mod honest_mods;
 mod host_fuzz;
 mod hostile;
+mod installing;
 mod items;
 mod languages;
 mod layout;

@@ -12,6 +12,7 @@ mod fuzz;
 mod fuzz_target;
 mod junit;
 mod luanti;
+mod manual;
 mod network;
 mod options;
 mod place;
@@ -30,7 +31,7 @@ mod warnings;
 
 use std::{io, process::ExitCode};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use verdict::Verdict;
 
 /// A WebAssembly gamemode sandbox for multiplayer game servers.
@@ -83,6 +84,10 @@ enum Action {
     Copy(database::CopyArgs),
     /// Print a JSON Schema of the protocol, the config, the manifest or scenarios
     Schema(schema::Args),
+    /// Print the script that lets a shell complete bardo's commands and flags
+    Completions(manual::CompletionsArgs),
+    /// Write the manual pages into a folder
+    Manual(manual::PagesArgs),
     /// The child process that compiles for the other commands
     #[command(hide = true)]
     Compile,
@@ -114,6 +119,8 @@ fn main() -> ExitCode {
         Action::Restore(args) => database::restore(&args, json),
         Action::Copy(args) => database::copy(&args, json),
         Action::Schema(args) => schema::run(&args, json).map(|()| Verdict::Fine),
+        Action::Completions(args) => manual::completions(&args, Cli::command(), json),
+        Action::Manual(args) => manual::pages(&args, Cli::command(), json),
         Action::Compile => return compile(),
     };
     match verdict {

@@ -1,6 +1,7 @@
 # Runs this gamemode's scenarios and fuzzes it, both under tests/checks.lua. It keeps the findings
 # and what each reached.
-# Set the repository variable BARDO_GIT to the git URL that you installed Bardo from.
+# Set two repository variables: BARDO_URL, where Bardo's archive for linux-x64 can be downloaded,
+# and BARDO_SHA256, its checksum from SHA256SUMS. Bardo is on no package registry.
 name: gamemode
 
 on: [push, pull_request]
@@ -17,21 +18,19 @@ jobs:
   check:
     runs-on: ubuntu-latest
     env:
-      BARDO_GIT: ${{ vars.BARDO_GIT }}
+      BARDO_URL: ${{ vars.BARDO_URL }}
+      BARDO_SHA256: ${{ vars.BARDO_SHA256 }}
       GAMEMODE_LANGUAGE: {{language}}
     steps:
       - uses: actions/checkout@v4
-      - name: Find Bardo's latest commit
+      - name: Install Bardo
         run: |
-          commit=$(git ls-remote "${BARDO_GIT:?set the repository variable BARDO_GIT}" HEAD)
-          echo "BARDO_COMMIT=${commit%%[[:space:]]*}" >> "$GITHUB_ENV"
-      - uses: actions/cache@v4
-        id: bardo
-        with:
-          path: ~/.cargo/bin/bardo
-          key: bardo-${{ runner.os }}-${{ env.BARDO_COMMIT }}
-      - if: steps.bardo.outputs.cache-hit != 'true'
-        run: cargo install --locked --git "$BARDO_GIT" --rev "$BARDO_COMMIT" bardo-cli
+          : "${BARDO_URL:?set this repository variable}" "${BARDO_SHA256:?set this repository variable}"
+          mkdir "$RUNNER_TEMP/bardo" && cd "$RUNNER_TEMP/bardo"
+          curl --fail --silent --show-error --location --retry 3 --output archive --url "$BARDO_URL"
+          echo "$BARDO_SHA256  archive" | sha256sum --check
+          tar --extract --gzip --file archive --strip-components 1
+          echo "$PWD/bin" >> "$GITHUB_PATH"
       - if: env.GAMEMODE_LANGUAGE == 'rust'
         run: rustup target add wasm32-wasip2
       - if: env.GAMEMODE_LANGUAGE == 'go'
