@@ -56,14 +56,19 @@ impl Loader {
         let builder = Runtime::builder().compile_in_child(this_program, ["compile"], timeout);
         let runtime =
             cache::compiled_code().into_iter().fold(builder, |builder, dir| builder.cache_dir(dir));
-        Ok(Self {
+        Ok(Self::with_runtime(runtime.build()?, role, tend))
+    }
+
+    /// For a program other than `bardo`, which cannot be its own compiler.
+    pub fn with_runtime(runtime: Runtime, role: Role, tend: Tend) -> Self {
+        Self {
             tend,
-            runtime: runtime.build()?,
+            runtime,
             role,
             paths: BTreeMap::new(),
             listed: BTreeMap::new(),
             config: Arc::default(),
-        })
+        }
     }
 
     pub fn load(&mut self, path: &Path, name: Option<&str>) -> Result<Gamemode> {

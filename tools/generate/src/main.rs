@@ -1,6 +1,8 @@
-//! Writes all that follows from wit/. With `--check` it writes nothing, and fails if any is stale.
+//! Writes all that follows from wit/, and the C ABI's header. With `--check` it writes nothing, and
+//! fails if any is stale.
 
 mod c;
+mod c_abi;
 mod c_bindings;
 mod go;
 mod go_functions;
@@ -38,6 +40,7 @@ fn main() -> Result<()> {
         page::write,
     ];
     writers.iter().try_for_each(|write| write(&api, &mut output))?;
+    c_abi::write(&mut output)?;
     let stale = output.write(only_check)?;
     ensure!(!only_check || stale.is_empty(), "run tools/generate/run; stale: {}", stale.join(", "));
     stale.iter().for_each(|path| println!("{path}"));

@@ -31,7 +31,12 @@ fn comment(path: &str, text: &str) -> String {
 
 impl Output {
     pub fn file(&mut self, path: &str, text: String) {
-        self.0.insert(path.into(), format!("{}\n{text}", comment(path, NOTICE)));
+        self.file_from("wit/", path, text);
+    }
+
+    pub fn file_from(&mut self, source: &str, path: &str, text: String) {
+        let notice = comment(path, &NOTICE.replace("wit/", source));
+        self.0.insert(path.into(), format!("{notice}\n{text}"));
     }
 
     /// Fills each place in a hand-written file that has the notice, followed by a part's name.
