@@ -5,6 +5,7 @@ mod bridge;
 mod budget;
 mod checks;
 mod cli;
+mod cluster;
 mod compatibility;
 mod console;
 mod crash;

@@ -53,7 +53,7 @@ pub struct NodeInfo {
 }
 
 /// A world in the catalog.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[non_exhaustive]
 pub struct WorldInfo {
     /// Its key in the tables, which a later world of the same name does not share.

@@ -43,6 +43,8 @@ pub struct Loader {
     role: Role,
     /// Where each mod came from, by name.
     paths: BTreeMap<String, PathBuf>,
+    /// The mods that have no file, by name. They load as they are.
+    fixed: BTreeMap<String, Gamemode>,
     /// The names that the config gives a `path`. No other file may take one, with its permissions.
     listed: BTreeMap<String, PathBuf>,
     /// It has the digests, the keys and the versions that mods are held to.
@@ -66,12 +68,19 @@ impl Loader {
             runtime,
             role,
             paths: BTreeMap::new(),
+            fixed: BTreeMap::new(),
             listed: BTreeMap::new(),
             config: Arc::default(),
         }
     }
 
     pub fn load(&mut self, path: &Path, name: Option<&str>) -> Result<Gamemode> {
+        if let Some(gamemode) = name.and_then(|name| self.fixed.get(name)) {
+            tracing::info!(
+                "loading a mod as it was stored; for a new file, put the world's config"
+            );
+            return Ok(gamemode.clone());
+        }
         let listed_as = self.listed.iter().find(|(_, listed)| is_same_file(listed, path));
         let known_as = name.or(listed_as.map(|(name, _)| name.as_str()));
         let package = self.read(path, known_as)?;
@@ -93,6 +102,12 @@ impl Loader {
 
     pub fn runtime(&self) -> &Runtime {
         &self.runtime
+    }
+
+    /// From now on, its name loads this gamemode, whatever any file holds.
+    pub fn fix(&mut self, gamemode: Gamemode) {
+        self.paths.insert(gamemode.name().into(), PathBuf::new());
+        self.fixed.insert(gamemode.name().into(), gamemode);
     }
 
     /// Notes where the config says that a mod is.

@@ -3,21 +3,33 @@
 
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     Ok,
     StorageFailed,
     Stalled,
     Stopped,
+    /// It has no owner yet, or its owner is loading it.
+    Opening,
+    Closed,
+    /// Its owner cannot open it.
+    Failed,
 }
 
-#[derive(PartialEq, Serialize)]
+impl Status {
+    pub const ALL: [Self; 7] = {
+        use Status::*;
+        [Ok, StorageFailed, Stalled, Stopped, Opening, Closed, Failed]
+    };
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Condition {
     pub status: Status,
-    /// It names no world, mod or file, since anyone may read it.
+    /// Unless it has failed, this names no world, mod or file, since anyone may read it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
 }

@@ -13,6 +13,7 @@ use axum::{
     routing::{get, post},
 };
 use bardo::{Answer, Text, command::Players, internal::Glance};
+use bardo_runner::progress::Status;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -46,13 +47,15 @@ pub fn page_routes() -> Router<Arc<Server>> {
 }
 
 pub fn data_routes() -> Router<Arc<Server>> {
+    Router::new().route("/console/status", get(status)).route("/console/speed", post(set_speed))
+}
+
+pub fn world_routes() -> Router<Arc<Server>> {
     Router::new()
-        .route("/console/status", get(status))
         .route("/console/worlds/{world}", get(view))
         .route("/console/worlds/{world}/players", get(players))
         .route("/console/worlds/{world}/player", get(player))
         .route("/console/worlds/{world}/settings", get(settings))
-        .route("/console/speed", post(set_speed))
 }
 
 fn answer(body: &impl Serialize) -> Response {
@@ -65,7 +68,10 @@ async fn status(
     Extension(rights): Extension<Rights>,
     Extension(scope): Extension<Scope>,
 ) -> Response {
-    let worlds: Vec<_> = server.worlds_in(&scope).iter().map(|world| world.name.clone()).collect();
+    let worlds: Vec<_> = (server.standings(&scope).into_iter())
+        .filter(|world| world.condition.status != Status::Closed)
+        .map(|world| world.name)
+        .collect();
     let dev = server
         .session
         .as_ref()

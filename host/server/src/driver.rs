@@ -3,6 +3,7 @@
 use std::{
     sync::{
         Arc,
+        atomic::Ordering::Relaxed,
         mpsc::{Receiver, RecvTimeoutError},
     },
     thread,
@@ -89,6 +90,7 @@ impl Driver {
         self.clock.tick(&mut self.world);
         self.world.flush();
         self.hand_out();
+        self.shared.has_departures.store(!self.world.destinations().is_empty(), Relaxed);
         self.world.close().into_iter().for_each(|step| self.delivery.hand_out(step, None));
     }
 
@@ -135,6 +137,7 @@ impl Driver {
         progress.writing_since = self.world.writing_since();
         progress.storage_error = self.world.storage_error();
         drop(progress);
+        self.shared.has_ended.store(self.world.has_ended(), Relaxed);
         steps.into_iter().for_each(|step| self.delivery.hand_out(step, Some(&self.world)));
         self.delivery.held.release();
     }

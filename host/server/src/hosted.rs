@@ -3,6 +3,7 @@
 use std::{
     sync::{
         Arc, Mutex,
+        atomic::Ordering::Relaxed,
         mpsc::{self, Sender},
     },
     thread::JoinHandle,
@@ -31,6 +32,7 @@ use crate::{
     problem::Problem,
     repeat::{Lost, Missed, Page},
     sending,
+    stopping::Unstored,
 };
 
 /// A command takes one place in a world's queue, and one more for each `PLACE_BYTES`.
@@ -155,6 +157,16 @@ impl Hosted {
             return Condition { status: Status::Stopped, why: Some("it has stopped".into()) };
         }
         lock(&self.shared.progress).condition(patience)
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.shared.has_ended.load(Relaxed)
+    }
+
+    /// For a world that has stopped, why not all of it could be stored.
+    pub(super) fn unstored(&self) -> Option<Unstored> {
+        let error = lock(&self.shared.progress).storage_error.clone()?;
+        Some(Unstored(format!("world `{}`: {error}", self.name)))
     }
 
     /// Takes no more commands. Those in the queue run, until `deadline`.

@@ -1,24 +1,34 @@
 //! From a request's path to its world.
 
-use std::sync::Arc;
+use std::{convert::Infallible, sync::Arc};
 
 use axum::{
     extract::{FromRequestParts, Path},
     http::request::Parts,
 };
 
-use crate::{hosted::Hosted, problem::Problem, scope::Scope, worlds::Server};
+use crate::{hosted::Hosted, problem::Problem};
 
-/// The world that a path names.
+/// The name in a path, which may be that of no world.
+pub struct WorldName(pub String);
+
+impl<S: Send + Sync> FromRequestParts<S> for WorldName {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Infallible> {
+        let name = Path::<String>::from_request_parts(parts, state).await;
+        Ok(Self(name.map_or(char::REPLACEMENT_CHARACTER.into(), |Path(name)| name)))
+    }
+}
+
+/// The world that a path names, once it has been found to run here.
+#[derive(Clone)]
 pub struct InWorld(pub Arc<Hosted>);
 
-impl FromRequestParts<Arc<Server>> for InWorld {
+impl<S: Send + Sync> FromRequestParts<S> for InWorld {
     type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, server: &Arc<Server>) -> Result<Self, Problem> {
-        let name = Path::<String>::from_request_parts(parts, server).await;
-        let name = name.map_or(char::REPLACEMENT_CHARACTER.into(), |Path(name)| name);
-        let scope = parts.extensions.get::<Scope>().cloned().unwrap_or_default();
-        server.world_in(&scope, &name).map(Self)
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
+        parts.extensions.remove().ok_or_else(|| Problem::bad_request("this path names no world"))
     }
 }

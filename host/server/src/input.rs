@@ -52,9 +52,13 @@ impl Asker {
 pub struct Shared {
     pub stats: Mutex<Stats>,
     pub progress: Mutex<Progress>,
+    /// Its store has been taken from it, so it must be loaded again.
+    pub has_ended: AtomicBool,
     /// When a stopping world begins to refuse what is still in its queue.
     pub drain_deadline: OnceLock<Instant>,
     /// Tells the courier that a player has left for another world.
     pub departures: Notify,
+    /// Whether it stopped with players on their way to other worlds.
+    pub has_departures: AtomicBool,
     pub has_courier: AtomicBool,
 }

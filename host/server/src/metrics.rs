@@ -8,9 +8,16 @@ use std::{
 
 use axum::{Extension, extract::State, http::header, response::IntoResponse};
 use bardo::{ModInfo, ModState};
-use bardo_runner::{progress::Status, text::safe};
+use bardo_runner::progress::Status;
 
-use crate::{lock::lock, scope::Scope, stats::Stats, worlds::Server};
+use crate::{
+    exposition::{heading, label},
+    lock::lock,
+    node_metrics::write_owners,
+    scope::Scope,
+    stats::Stats,
+    worlds::Server,
+};
 
 struct Sample {
     labels: String,
@@ -20,7 +27,7 @@ struct Sample {
     queued: usize,
 }
 
-/// A name, its help and how to read it. A name that ends in `_total` is a counter.
+/// A name, its help and how to read it.
 type Metric<T> = (&'static str, &'static str, fn(&T) -> u64);
 
 const OF_SERVER: [Metric<Server>; 5] = [
@@ -95,19 +102,6 @@ pub async fn scrape(
     ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], out)
 }
 
-fn label(name: &str, value: &str) -> String {
-    format!("{name}=\"{}\"", safe(value).replace('\\', r"\\").replace('"', "\\\""))
-}
-
-fn heading(out: &mut String, name: &str, help: &str) -> fmt::Result {
-    let kind = match name.rsplit('_').next() {
-        Some("total") => "counter",
-        Some("seconds") => "histogram",
-        _ => "gauge",
-    };
-    writeln!(out, "# HELP {name} {help}\n# TYPE {name} {kind}")
-}
-
 fn write_all(out: &mut String, server: &Server, scope: &Scope) -> fmt::Result {
     let worlds: Vec<_> = (server.worlds_in(scope).iter())
         .map(|world| {
@@ -122,6 +116,7 @@ fn write_all(out: &mut String, server: &Server, scope: &Scope) -> fmt::Result {
         heading(out, name, help)?;
         writeln!(out, "{name} {}", read(server))?;
     }
+    write_owners(out, server, scope)?;
     for (name, help, read) in OF_WORLD {
         heading(out, name, help)?;
         worlds.iter().try_for_each(|w| writeln!(out, "{name}{{{}}} {}", w.labels, read(w)))?;

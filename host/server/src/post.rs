@@ -92,7 +92,7 @@ pub async fn commands(
     Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], body).into_response())
 }
 
-async fn read(body: Body) -> Result<Vec<u8>, Problem> {
+pub async fn read(body: Body) -> Result<Vec<u8>, Problem> {
     let is_too_long = body.size_hint().lower() > MAX_MESSAGE_BYTES as u64;
     let (mut chunks, mut whole) = (body.into_data_stream(), Vec::new());
     let reading = async {

@@ -8,7 +8,7 @@ use serde_json::json;
 
 #[derive(Debug)]
 pub struct Problem {
-    status: StatusCode,
+    pub status: StatusCode,
     code: &'static str,
     pub message: String,
 }

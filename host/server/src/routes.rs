@@ -13,15 +13,18 @@ use axum::{
 
 use crate::{
     access::Rights,
-    console, health, metrics,
+    ask, console, health, listing, manage, metrics,
+    peers::FromNode,
     problem::Problem,
+    proxy,
     seat::{Seat, StaffSeat},
     socket,
     worlds::Server,
 };
 
 const ROUTES: &str = "use GET /v1/worlds, GET /v1/worlds/NAME/ws, POST /v1/worlds/NAME/commands, \
-                      GET /metrics or GET /healthz";
+                      PUT or DELETE /v1/worlds/NAME, POST /v1/worlds/NAME/close or /open, \
+                      GET /v1/nodes, GET /metrics or GET /healthz";
 
 /// The console runs its own files and nothing else, whatever text gets into it.
 const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
@@ -36,15 +39,26 @@ pub fn router(server: &Arc<Server>) -> Router {
         let message = format!("not with this method; {ROUTES}");
         Problem::new(StatusCode::METHOD_NOT_ALLOWED, "invalid-request", message)
     };
+    let world = get(listing::show_world).put(manage::put_world).delete(manage::delete_world);
     Router::new()
-        .route("/v1/worlds", get(health::worlds))
         .route("/v1/worlds/{world}/ws", get(socket::upgrade))
         .route("/v1/worlds/{world}/commands", post(crate::post::commands))
+        .route("/nodes/worlds/{world}", post(ask::answer_node))
+        .merge(console::world_routes())
+        // Those are answered by the world's owner, and the rest by any node.
+        .route_layer(middleware::from_fn_with_state(server.clone(), proxy::to_world))
+        .route("/v1/worlds", get(listing::list_worlds))
+        .route("/v1/worlds/{world}", world)
+        .route("/v1/worlds/{world}/open", post(manage::open_world))
+        .route("/v1/worlds/{world}/close", post(manage::close_world))
+        .route("/v1/nodes", get(listing::list_nodes))
         .route("/metrics", get(metrics::scrape))
         .merge(console::data_routes())
         .route_layer(middleware::from_fn_with_state(server.clone(), guard))
         // These tell nothing of any world, so they need no token.
         .route("/healthz", get(health::check))
+        .route("/livez", get(health::liveness))
+        .route("/readyz", get(health::readiness))
         .merge(console::page_routes())
         .fallback(no_route)
         .method_not_allowed_fallback(wrong_method)
@@ -58,7 +72,18 @@ async fn guard(
     mut request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
-    let (rights, scope) = server.tokens.access(request.headers()).inspect_err(|problem| {
+    let by_node = server
+        .fleet
+        .get()
+        .and_then(|fleet| fleet.peers.as_ref()?.admit(request.headers(), fleet.catalog.own_id()));
+    let access = match by_node.transpose()? {
+        Some(access) => {
+            request.extensions_mut().insert(FromNode);
+            Ok(access)
+        }
+        None => server.tokens.access(request.headers()),
+    };
+    let (rights, scope) = access.inspect_err(|problem| {
         let count = server.refused_requests.fetch_add(1, Ordering::Relaxed) + 1;
         // Ever more rarely, since anyone can cause this line.
         if count.is_power_of_two() {

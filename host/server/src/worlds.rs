@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     net::{SocketAddr, TcpListener},
-    sync::{Arc, Mutex, atomic::AtomicU64},
+    sync::{Arc, Mutex, OnceLock, atomic::AtomicU64},
     time::{Duration, Instant},
 };
 
@@ -13,16 +13,19 @@ use bardo::internal::decode;
 use tokio::sync::{Notify, Semaphore, watch};
 
 use crate::{
-    hosted::Hosted, lock::lock, problem::Problem, scope::Scope, session::Session,
+    fleet::Fleet, hosted::Hosted, lock::lock, problem::Problem, scope::Scope, session::Session,
     settings::Settings, tls::Tls, tokens::Tokens,
 };
 
 pub struct Server {
     pub(crate) tokens: Tokens,
     pub(crate) tls: Option<Tls>,
+    /// Those that run here.
     worlds: Mutex<BTreeMap<String, Arc<Hosted>>>,
     /// Tells the couriers that a world has opened.
     pub(crate) world_added: Notify,
+    /// With `bardo serve`.
+    pub(crate) fleet: OnceLock<Arc<Fleet>>,
     pub(crate) max_connections: u32,
     pub(crate) connections: Arc<Semaphore>,
     /// Viewers get only a share of the connections, so that they cannot crowd out a game.
@@ -60,6 +63,7 @@ impl Server {
             tls,
             worlds: Mutex::default(),
             world_added: Notify::new(),
+            fleet: OnceLock::new(),
             max_connections,
             connections: Semaphore::new(max_connections as usize).into(),
             viewers: share(),
@@ -85,9 +89,20 @@ impl Server {
         self.tls.iter().for_each(|tls| tls.answer_nodes(secret));
     }
 
-    pub fn add_world(&self, world: Hosted) {
-        lock(&self.worlds).insert(world.name.clone(), world.into());
+    pub fn add_world(&self, world: Hosted) -> Arc<Hosted> {
+        let world = Arc::new(world);
+        lock(&self.worlds).insert(world.name.clone(), world.clone());
         self.world_added.notify_one();
+        world
+    }
+
+    pub(crate) fn remove_world(&self, world: &Hosted) {
+        lock(&self.worlds).remove(&world.name);
+    }
+
+    /// The world, if it runs here and goes on doing so.
+    pub(crate) fn running(&self, name: &str) -> Option<Arc<Hosted>> {
+        lock(&self.worlds).get(name).filter(|it| !it.is_stopping() && !it.has_ended()).cloned()
     }
 
     pub fn worlds(&self) -> Vec<Arc<Hosted>> {
@@ -127,6 +142,10 @@ impl Server {
         let (worlds, deadline) = (self.worlds(), Instant::now() + self.drain);
         worlds.iter().for_each(|world| world.stop(deadline));
         worlds.iter().for_each(|world| world.join());
+    }
+
+    pub(crate) fn is_stopping(&self) -> bool {
+        *self.stopping.borrow()
     }
 
     /// Ends when the shutdown begins.

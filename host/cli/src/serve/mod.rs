@@ -1,14 +1,16 @@
 //! `bardo serve`: worlds for a real game.
 
+mod cluster;
+mod drafts;
+
 use std::{
     fs,
     hash::{BuildHasher, RandomState},
     net::SocketAddr,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use bardo::WorldBuilder;
 use bardo_author::has_extension;
 use bardo_lab::Setup;
@@ -16,7 +18,9 @@ use bardo_runner::{
     clock::ClockKind,
     mods::{Loader, Role},
 };
-use bardo_server::{Hosted, Server, stdio, told_to_stop};
+use bardo_server::{Drafter, Hosted, Replacing, Server, check_world_name, stdio, told_to_stop};
+use cluster::ClusterOptions;
+use drafts::Drafts;
 use tracing::Level;
 
 use crate::{
@@ -35,7 +39,7 @@ pub struct Args {
     #[arg(value_name = "MOD")]
     mods: Vec<PathBuf>,
     /// Read commands from standard input and write events to standard output, as JSON Lines
-    #[arg(long, group = "link", conflicts_with_all = ["NetworkOptions", "worlds", "data"])]
+    #[arg(long, group = "link", conflicts_with_all = ["NetworkOptions", "worlds", "data", "mods_folder"])]
     stdio: bool,
     /// Serve WebSocket, HTTP and the console: a port on loopback, or HOST:PORT
     #[arg(long, value_name = "ADDR", group = "link", value_parser = network::parse_address)]
@@ -46,6 +50,9 @@ pub struct Args {
     /// Store each world in this folder, as NAME.db
     #[arg(long, value_name = "DIR", conflicts_with = "db")]
     data: Option<PathBuf>,
+    /// The only folder in which a config that is PUT can name mods [default: that of --worlds]
+    #[arg(long = "mods", value_name = "DIR")]
+    mods_folder: Option<PathBuf>,
     /// Where world time comes from
     #[arg(long, value_enum, ignore_case = true, default_value = "real")]
     clock: ClockName,
@@ -53,6 +60,8 @@ pub struct Args {
     world: WorldOptions,
     #[command(flatten)]
     network: NetworkOptions,
+    #[command(flatten)]
+    cluster: ClusterOptions,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -83,7 +92,7 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
         return Ok(Verdict::Fine);
     };
     let (server, listener) = Server::bind(address, &args.network.settings(), None)?;
-    if let Err(error) = open_worlds(args, &server) {
+    if let Err(error) = set_up(args, &server, listener.local_addr()?) {
         server.close_worlds();
         return Err(error);
     }
@@ -91,16 +100,65 @@ pub fn run(args: &Args, json: bool) -> Result<Verdict> {
     Ok(Verdict::Fine)
 }
 
-fn open_worlds(args: &Args, server: &Arc<Server>) -> Result<()> {
-    let configs = match &args.worlds {
-        Some(folder) => list_worlds(folder)?,
-        None => vec![(MAIN_WORLD.into(), args.world.config.clone())],
-    };
-    if let Some(folder) = &args.data {
-        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+/// Gives the server its catalog, and the worlds of the command line.
+fn set_up(args: &Args, server: &Server, listening: SocketAddr) -> Result<()> {
+    let membership = args.cluster.membership()?;
+    let mut configs = vec![(MAIN_WORLD.into(), args.world.config.clone())];
+    if let Some(folder) = &args.worlds {
+        configs = list_worlds(folder)?;
+        let expects_more = membership.is_some() || args.mods_folder.is_some();
+        let mend = "has no worlds; add a NAME.toml for each";
+        ensure!(expects_more || !configs.is_empty(), "{} {mend}", folder.display());
+    }
+    if let Some(folder) = &args.mods_folder {
+        ensure!(folder.is_dir(), "{} is no folder; give `--mods` one", folder.display());
     }
     // One loader, so that the worlds share compiled code.
     let loader = Loader::new(args.world.compile_seconds, Role::Host, bardo_author::tend)?;
+    let drafts = Drafts {
+        options: args.world.clone(),
+        mods: args.mods.clone(),
+        folder: args.mods_folder.clone().or(args.worlds.clone()),
+        loader: loader.clone(),
+        clock: args.clock.into(),
+    };
+    let for_the_network = drafts.clone();
+    let drafter: Drafter = Box::new(move |world, text| for_the_network.of_body(world, text));
+    let Some(membership) = membership else {
+        open_worlds(args, server, configs, &loader)?;
+        return server.stand_alone(args.data.as_deref(), loader, drafter);
+    };
+    server.join_cluster(listening, membership, loader, drafter)?;
+    let mut replacing =
+        if args.cluster.replace_worlds { Replacing::Always } else { Replacing::WhenAlone };
+    // A node that is given only the database's URL joins what is there, and changes nothing.
+    if !args.describes_a_world() {
+        replacing = Replacing::Never;
+        if args.mods_folder.is_some() || server.catalogued().iter().any(|it| it != MAIN_WORLD) {
+            configs.clear();
+        }
+    }
+    server.declare(configs.into_iter().map(|(name, file)| (name, drafts.of_file(file))), replacing)
+}
+
+impl Args {
+    fn describes_a_world(&self) -> bool {
+        let WorldOptions { config, preset, seed, .. } = &self.world;
+        let has_flags = config.is_some() || preset.is_some() || seed.is_some();
+        has_flags || self.worlds.is_some() || !self.mods.is_empty()
+    }
+}
+
+/// On one machine these run from their files, which a `reload` reads again.
+fn open_worlds(
+    args: &Args,
+    server: &Server,
+    configs: Vec<(String, Option<PathBuf>)>,
+    loader: &Loader,
+) -> Result<()> {
+    if let Some(folder) = &args.data {
+        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    }
     for (name, config) in configs {
         let own_db = args.data.as_ref().map(|folder| folder.join(format!("{name}.db")));
         let options =
@@ -125,12 +183,8 @@ fn list_worlds(folder: &Path) -> Result<Vec<(String, Option<PathBuf>)>> {
         if name.starts_with('.') || !has_extension(&path, &["toml"]) {
             continue;
         }
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
-        ensure!(
-            name.len() <= 64 && name.chars().all(is_plain),
-            "{}: a world's name is up to 64 ASCII letters, digits, `-` and `_`; rename the file",
-            path.display()
-        );
+        check_world_name(&name)
+            .map_err(|why| anyhow!("{}: {why}; rename the file", path.display()))?;
         ensure!(
             worlds.iter().all(|(other, _)| *other != name),
             "{}: two files name the world `{name}`; rename one",
@@ -138,7 +192,6 @@ fn list_worlds(folder: &Path) -> Result<Vec<(String, Option<PathBuf>)>> {
         );
         worlds.push((name, Some(path)));
     }
-    ensure!(!worlds.is_empty(), "{} has no worlds; add a NAME.toml for each", folder.display());
     worlds.sort();
     Ok(worlds)
 }
