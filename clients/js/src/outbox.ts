@@ -20,6 +20,7 @@ const RETRY_MS = 250;
 const NEEDS_NO_KEY = new Set<string>(["move", "tick", "carrying", "orders", "saved"]);
 
 interface Entry {
+  op: string;
   line: string;
   bytes: number;
   isKeyed: boolean;
@@ -68,6 +69,7 @@ export class Outbox {
       const giveUp = () => this.#giveUp(id, "timeout", `no reply in ${this.timeoutMs} ms`);
       this.#bytes += bytes;
       this.#entries.set(id, {
+        op: command.op,
         line,
         bytes,
         isKeyed: key !== undefined,
@@ -107,7 +109,8 @@ export class Outbox {
         this.#pause = undefined;
         this.#flush();
       }, RETRY_MS).unref();
-    } else if (reply.error === "in-transit") {
+    } else if (reply.error === "in-transit" && entry.op === "send-player") {
+      // Not for a `join`, which would make a new player here once the real one had arrived there.
       this.trouble = reply.message;
       entry.state = "resting";
       setTimeout(() => {

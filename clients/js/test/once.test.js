@@ -147,3 +147,24 @@ test("a command is not sent again once Bardo may have forgotten its key", async 
   await bardo.send({ op: "tick" });
   assert.equal(await given(), 1);
 });
+
+test("a player is sent once, through a kill and a wait in transit", async (t) => {
+  const server = await Server.start(t, folder(t), "--data data");
+  const arenaUrl = () => `http://127.0.0.1:${server.port}/v1/worlds/arena`;
+  const door = (verb) => fetch(`${arenaUrl()}/${verb}`, { method: "POST" });
+  assert.ok((await fetch(arenaUrl(), { method: "PUT", body: "seed = 1" })).ok);
+  const { bardo } = await watched(t, connect({ url: server.url }));
+  const { bardo: arena } = await watched(t, connect({ url: server.url, world: "arena" }));
+  await Promise.all([bardo.send({ op: "join", player: "ada" }), bardo.send(COIN)]);
+  assert.ok((await door("close")).ok);
+  const journey = { op: "send-player", player: "ada", to: "arena", key: "trip" };
+  const sent = bardo.send(journey);
+  await assert.rejects(bardo.send({ op: "join", player: "ada" }), { code: "in-transit" });
+  // By then the client has had that answer too.
+  assert.equal((await server.ask(journey)).error, "in-transit");
+  await server.restart();
+  await door("open");
+  assert.equal((await sent).to, "arena");
+  const { inventory } = await arena.send({ op: "player", player: "ada" });
+  assert.deepEqual(inventory, [{ item: "coin", quantity: 1 }]);
+});

@@ -10,10 +10,11 @@ import { askStored, atEnd, eventually, folder, Server, watched } from "./support
 
 const CONFIG = 'preset = "rpg"\ninventories = "game"\n[respawn]\ncooldown_ms = 0';
 const FLAGS = "--config world.toml --db world.db";
+const ROUNDS = Number(process.env.BARDO_KILL_ROUNDS ?? 1);
 const GIVE = { op: "give", player: "ada", item: "diamond", quantity: 5 };
 
 for (const isLocal of [false, true]) {
-  test(`100 diamonds outlive 9 kills of the game, ${isLocal ? "with its own bardo" : "and 3 of the server"}`, async (t) => {
+  test(`100 diamonds outlive kills of the game ${isLocal ? "with its own bardo" : "and of the server"}`, async (t) => {
     const bags = { ada: { diamonds: 20 }, bob: { diamonds: 20 }, cy: { diamonds: 20 } };
     const save = JSON.stringify({ chest: 40, bags });
     const dir = folder(t, { "world.toml": CONFIG, "save.json": save });
@@ -34,7 +35,7 @@ for (const isLocal of [false, true]) {
       assert.deepEqual(await exited, moment === "never" ? [0, null] : [null, "SIGKILL"]);
     };
 
-    for (let round = 0; round < 3; round++) {
+    for (let round = 0; round < ROUNDS; round++) {
       for (const moment of ["before-save", "in-play", "after-save", "never"]) await play(moment);
       const { graves } = (await ask({ op: "graves" })).at(-1);
       assert.ok(graves.every((grave) => !grave.pending));

@@ -127,14 +127,14 @@ export class Server {
   }
 
   /** Over plain HTTP, past the relay and the client. The last line is the reply. */
-  async lines(command, query = "", world = "main") {
-    const url = `http://127.0.0.1:${this.port}/v1/worlds/${world}/commands${query}`;
+  async lines(command, query = "") {
+    const url = `http://127.0.0.1:${this.port}/v1/worlds/main/commands${query}`;
     const body = typeof command === "string" ? command : JSON.stringify(command);
     return parseLines(await (await fetch(url, { method: "POST", body })).text());
   }
 
-  async ask(command, world) {
-    return (await this.lines(command, "", world)).at(-1);
+  async ask(command) {
+    return (await this.lines(command)).at(-1);
   }
 
   #relay(client) {

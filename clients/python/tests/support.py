@@ -116,15 +116,19 @@ class Server:
             self._writers.pop().transport.abort()
         self.is_muted = False
 
-    def lines(self, *commands, query="", world="main"):
-        """Over plain HTTP, past the relay and the client. The last line is the last reply."""
-        url = f"http://127.0.0.1:{self.port}/v1/worlds/{world}/commands{query}"
+    def request(self, method, path, body=b""):
+        """Over plain HTTP, past the relay and the client."""
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with opener.open(url, to_lines(commands)) as response:
-            return [json.loads(line) for line in response]
+        url = f"http://127.0.0.1:{self.port}/v1/worlds/{path}"
+        with opener.open(urllib.request.Request(url, body, method=method)) as response:
+            return response.readlines()
 
-    def ask(self, *commands, world="main"):
-        return self.lines(*commands, world=world)[-1]
+    def lines(self, *commands, query=""):
+        lines = self.request("POST", f"main/commands{query}", to_lines(commands))
+        return [json.loads(line) for line in lines]
+
+    def ask(self, *commands):
+        return self.lines(*commands)[-1]
 
     def count(self, item, column):
         return self.ask({"op": "ledger"})["items"].get(item, {}).get(column)

@@ -4,6 +4,7 @@ import asyncio
 import resource
 import sys
 from asyncio.subprocess import DEVNULL, PIPE
+from collections import Counter
 
 from bardo_client import Resync, connect, start
 from support import REPO, Case, eventually
@@ -24,8 +25,10 @@ def give_all(bardo, turn):
 
 class Once(Case):
     def assert_each_once(self, stored, heard):
-        self.assertEqual([account["given"] for account in stored[-1]["items"].values()], [1] * 1000)
-        self.assertEqual(heard.events, [line for line in stored if "event" in line])
+        # Not as two long lists, whose difference would take minutes to print.
+        self.assertEqual(Counter(it["given"] for it in stored[-1]["items"].values()), {1: 1000})
+        for pair in zip(heard.events, (line for line in stored if "event" in line), strict=True):
+            self.assertEqual(*pair)
         self.assertEqual(heard.resyncs, [Resync("start", [], [])])
         self.assertGreaterEqual(len(heard.downs), 10)
 
@@ -81,7 +84,6 @@ class Once(Case):
         await bardo.send({"op": "tick"})
         joins = [{**JOIN, "player": f"p{at}"} for at in range(1200)]
 
-        # The client cannot run while `ask` blocks the loop.
         server.is_muted = True
         server.ask(*joins, JOIN, {**COIN, "quantity": 9}, {"op": "death", "player": "ada"})
         server.cut()
@@ -123,6 +125,24 @@ class Once(Case):
         await self.assert_fails(reply, "timeout", may_have_run=True)
         await bardo.send({"op": "tick"})
         self.assertEqual(server.count("coin", "given"), 1)
+
+    async def test_a_player_is_sent_once_through_a_kill_and_a_wait_in_transit(self):
+        server = await self.serve("--data data")
+        server.request("PUT", "arena", b"seed = 1")
+        bardo, _ = await self.watch(connect(server.url))
+        arena, _ = await self.watch(connect(server.url, world="arena"))
+        await asyncio.gather(bardo.send(JOIN), bardo.send(COIN))
+        server.request("POST", "arena/close")
+        journey = {"op": "send-player", "player": "ada", "to": "arena", "key": "trip"}
+        sent = bardo.send(journey)
+        await self.assert_fails(bardo.send(JOIN), "in-transit")
+        # By then the client has had that answer too.
+        self.assertEqual((await asyncio.to_thread(server.ask, journey))["error"], "in-transit")
+        await server.restart()
+        server.request("POST", "arena/open")
+        self.assertEqual((await sent)["to"], "arena")
+        arrived = await arena.send({"op": "player", "player": "ada"})
+        self.assertEqual(arrived["inventory"], [{"item": "coin", "quantity": 1}])
 
     async def test_the_example_game_plays_through_a_crash_of_its_host(self):
         self.write("world.toml", "[respawn]\ndelay_ms = 600")

@@ -21,6 +21,7 @@ NEEDS_NO_KEY = {"move", "tick", "carrying", "orders", "saved"}
 
 @dataclass
 class Entry:
+    op: object
     line: bytes
     own_id: object
     is_keyed: bool
@@ -64,7 +65,8 @@ class Outbox:
         else:
             why = f"no reply in {self._timeout} s"
             timer = self._loop.call_later(self._timeout, self._give_up, number, "timeout", why)
-            self._entries[number] = Entry(line, command.get("id"), key is not None, reply, timer)
+            entry = Entry(op, line, command.get("id"), key is not None, reply, timer)
+            self._entries[number] = entry
             self._bytes += len(line)
             self.is_empty.clear()
             self._flush_soon()
@@ -94,7 +96,8 @@ class Outbox:
             if self._next_flush:
                 self._next_flush.cancel()
             self._next_flush = self._loop.call_later(RETRY_SECONDS, self._flush)
-        elif reply["error"] == "in-transit":
+        elif reply["error"] == "in-transit" and entry.op == "send-player":
+            # Not for a `join`, which would make a new player once the real one had arrived.
             self.trouble, entry.state = reply["message"], "resting"
             self._loop.call_later(RETRY_SECONDS, self._wake, entry)
             self._flush_soon()
