@@ -6,6 +6,7 @@
 mod guests;
 mod loops;
 mod parsers;
+mod publishing;
 mod puppet;
 
 use std::{

@@ -47,7 +47,7 @@ fn imports(name: &str) -> BTreeMap<PathBuf, BTreeSet<PathBuf>> {
 
 #[test]
 fn no_module_around_the_core_imports_one_that_imports_it() {
-    for name in ["bardo", "runner", "postgres", "lab", "server", "author", "cli"] {
+    for name in ["bardo", "runner", "postgres", "registry", "lab", "server", "author", "cli"] {
         let mut left = imports(name);
         assert!(left.values().any(|imported| !imported.is_empty()));
         while let Some(leaf) = (left.iter())

@@ -30,6 +30,7 @@ mod operators;
 mod orders;
 mod orders_played;
 mod postgres;
+mod publishing;
 mod readers;
 mod reload;
 mod replay;

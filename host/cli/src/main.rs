@@ -16,6 +16,7 @@ mod manual;
 mod network;
 mod options;
 mod place;
+mod registry;
 mod replay;
 mod required;
 mod run;
@@ -70,6 +71,12 @@ enum Action {
     Fuzz(fuzz::Args),
     /// Run a recording again, under the same mods or new ones
     Replay(replay::Args),
+    /// Make a minisign key to sign gamemodes with
+    Keygen(registry::keygen::Args),
+    /// Sign a gamemode, and put it in an OCI registry
+    Publish(registry::publish::Args),
+    /// Get a signed gamemode from an OCI registry
+    Pull(registry::pull::Args),
     /// Explain and mend a player's loss, on a running server
     Admin(admin::Args),
     /// Make a token that reaches only some worlds
@@ -112,6 +119,9 @@ fn main() -> ExitCode {
         Action::Test(args) => test::run(&args, json),
         Action::Fuzz(args) => fuzz::run(&args, json),
         Action::Replay(args) => replay::run(&args, json),
+        Action::Keygen(args) => registry::keygen::run(&args, json).map(|()| Verdict::Fine),
+        Action::Publish(args) => registry::publish::run(&args, json).map(|()| Verdict::Fine),
+        Action::Pull(args) => registry::pull::run(&args, json),
         Action::Admin(args) => admin::run(&args, json),
         Action::Token(args) => token::run(&args, json),
         Action::Audit(args) => database::audit(&args, json),

@@ -63,7 +63,7 @@ const TOKENS: [&str; 20] = [
     "\n", "\u{feff}", "é", "\0", "#", "--[[", "=",
 ];
 
-fn damage(good: &[u8], rng: &mut Pcg64Mcg) -> Vec<u8> {
+pub fn damage(good: &[u8], rng: &mut Pcg64Mcg) -> Vec<u8> {
     let mut bytes = good.to_vec();
     for _ in 0..*[1, 1, 1, 2, 3, 8].choose(rng).unwrap() {
         let start = rng.random_range(0..=bytes.len());
@@ -93,7 +93,7 @@ fn damage(good: &[u8], rng: &mut Pcg64Mcg) -> Vec<u8> {
     bytes
 }
 
-fn damage_text(good: &str, rng: &mut Pcg64Mcg) -> String {
+pub fn damage_text(good: &str, rng: &mut Pcg64Mcg) -> String {
     String::from_utf8_lossy(&damage(good.as_bytes(), rng)).into()
 }
 
@@ -117,7 +117,7 @@ fn rpg() -> Config {
 }
 
 /// Counts the inputs that were accepted: a target that refuses them all tests one `if`.
-fn accepts_some(target: &str, count: u64, mut run: impl FnMut(&mut Pcg64Mcg) -> bool) {
+pub fn accepts_some(target: &str, count: u64, mut run: impl FnMut(&mut Pcg64Mcg) -> bool) {
     let mut accepted = 0;
     for_seeds(target, count, |rng| accepted += u64::from(run(rng)));
     assert!(accepted > 0);
