@@ -12,7 +12,7 @@ const FOR_AUTHORS: [&str; 3] = ["build", "entry", "fuzz"];
 /// One value that came, went or changed. Null is for one that is not there.
 #[derive(Serialize)]
 pub struct Change {
-    /// A key of the manifest, such as `permissions` or `settings.delay_ms`, or else `scripts`.
+    /// A key of the manifest, such as `permissions` or `settings.delay_ms`, or else `scripts` or `code`.
     pub key: String,
     pub before: Value,
     pub after: Value,
@@ -24,6 +24,7 @@ pub fn changes(old: &Package, new: &Package) -> Vec<Change> {
     compare("", &json!(old.manifest()), &json!(new.manifest()), &mut found);
     found.retain(|change| !FOR_AUTHORS.contains(&change.key.split('.').next().unwrap_or_default()));
     found.sort_by_key(|change| change.key != "permissions");
+    let is_same_code = without_manifest(old) == without_manifest(new);
     let (old, new): (BTreeMap<_, _>, BTreeMap<_, _>) =
         (old.scripts().collect(), new.scripts().collect());
     let paths: BTreeSet<_> = old.keys().chain(new.keys()).collect();
@@ -31,7 +32,16 @@ pub fn changes(old: &Package, new: &Package) -> Vec<Change> {
         let [before, after] = [&old, &new].map(|scripts| json!(scripts.get(path).map(|_| path)));
         found.push(Change { key: "scripts".into(), before, after });
     }
+    if !is_same_code && old == new {
+        let whole = json!("the compiled program");
+        found.push(Change { key: "code".into(), before: whole.clone(), after: whole });
+    }
     found
+}
+
+fn without_manifest(package: &Package) -> Option<Vec<u8>> {
+    let blank = package.clone().with_manifest("name = 'any'\nlanguage = 'other'");
+    Some(blank.ok()?.to_bytes())
 }
 
 fn compare(key: &str, before: &Value, after: &Value, found: &mut Vec<Change>) {

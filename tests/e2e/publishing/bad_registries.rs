@@ -53,7 +53,7 @@ fn another_file_key_name_or_version_is_refused() {
     desk.run(&format!("pull {arena}:1.0.0")).expect(2, &["--key", "--unverified"]);
     desk.run(&format!("pull {arena}:1.0.0 --unverified")).expect(0, &["no key was checked"]);
     assert!(!desk.path("arena.wasm.minisig").exists());
-    desk.run(&format!("pull {arena}@{}", digest(&good))).expect(0, &["sha256 = "]);
+    desk.run(&format!("pull {arena}@{} -o pinned.wasm", digest(&good))).expect(0, &["sha256 = "]);
 }
 
 #[test]

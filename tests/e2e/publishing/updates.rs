@@ -43,6 +43,29 @@ fn a_pull_shows_what_changed_and_waits_for_leave_when_permissions_grow() {
 }
 
 #[test]
+fn a_change_of_code_is_told_from_a_change_of_manifest() {
+    let (desk, Mock { arena, .. }) = (Desk::new(), Mock::plain());
+    let changed_keys = |version: &str, built: Vec<u8>| {
+        desk.write("built.wasm", built);
+        desk.run(&format!("publish built.wasm {arena}:{version} --key author.key")).expect(0, &[]);
+        let pulled = desk.pull(&format!("{arena} --json")).expect(0, &[]).json_lines();
+        let changes = pulled[0]["changes"].as_array().unwrap().iter();
+        changes.map(|change| change["key"].clone()).collect::<Vec<_>>()
+    };
+    let with_section = |version: &str, name: &str, data: &str| {
+        let head = [0, (1 + name.len() + data.len()) as u8, name.len() as u8];
+        let built = small_mod("arena", version, "");
+        changed_keys(version, [&built, &head[..], name.as_bytes(), data.as_bytes()].concat())
+    };
+    assert!(with_section("1.0.0", "note", "a").is_empty());
+    assert_eq!(with_section("1.1.0", "note", "a"), ["version"]);
+    assert_eq!(with_section("1.2.0", "note", "b"), ["version", "code"]);
+    assert_eq!(with_section("1.3.0", "bardo-source-v1:a.lua", "b"), ["version", "scripts"]);
+    // A component goes out as it is, though Bardo would put its sections in another order.
+    assert_eq!(desk.read("arena.wasm"), desk.read("built.wasm"));
+}
+
+#[test]
 fn only_a_plain_upgrade_replaces_a_file_unasked() {
     let (desk, mock) = (Desk::new(), Mock::plain());
     desk.publish(&mock.arena, "1.5.0", "");

@@ -55,7 +55,8 @@ pub fn report(
         Outcome::HeldBack => format!("{path} is left as it was."),
         Outcome::DryRun => format!("This would write {path}."),
     })?;
-    if outcome == Outcome::Pulled && (!has_config || !update.ungranted.is_empty()) {
+    let is_first_use = !has_config && update.present.is_none();
+    if outcome == Outcome::Pulled && (is_first_use || !update.ungranted.is_empty()) {
         suggest_entry(pull, update, has_config)?;
     }
     Ok(())
@@ -80,9 +81,7 @@ fn describe(pull: &Pull, update: &Update) -> io::Result<()> {
     };
     let none = permissions_of(package).is_empty().then(|| "none but those of every mod".into());
     say_list("permissions", asked.map(marked).chain(none))?;
-    let is_other_file = update.present.as_ref().is_some_and(|old| old.sha256() != package.sha256());
-    let only_code = (is_other_file && update.changes.is_empty()).then(|| "only its code".into());
-    say_list("changes", update.changes.iter().map(in_words).chain(only_code))
+    say_list("changes", update.changes.iter().map(in_words))
 }
 
 fn in_words(Change { key, before, after }: &Change) -> String {
