@@ -19,7 +19,11 @@ use std::{
 use rustix::process::{Pid, Signal, geteuid, kill_process};
 use tempfile::TempDir;
 
-use crate::{Run, network::eventually};
+use crate::{
+    Run,
+    certificates::{P256, certify, issue},
+    network::eventually,
+};
 
 /// Of the user `bardo`. It has every character that a URL gives a meaning.
 pub const PASSWORD: &str = "s3cr3t:/@ ?#&%41é";
@@ -30,6 +34,18 @@ listen_addresses = '127.0.0.1'
 unix_socket_directories = ''
 shared_buffers = 64MB
 max_connections = 200
+";
+const SECURE: &str = "
+ssl = on
+ssl_cert_file = '../server.crt'
+ssl_key_file = '../server.key'
+ssl_ca_file = '../root.crt'
+";
+const SECURE_RULES: &str = "
+host all postgres 127.0.0.1/32 trust
+hostssl all bardo 127.0.0.1/32 scram-sha-256
+local all bardo scram-sha-256
+hostssl all all 127.0.0.1/32 cert
 ";
 
 /// It has a database `bardo`, owned by a user `bardo` who is no superuser. It stops when dropped.
@@ -57,6 +73,12 @@ fn as_owner<'a>(command: &'a mut Command, folder: &Path) -> &'a mut Command {
     command.current_dir(folder)
 }
 
+fn give_to_owner(path: &Path) {
+    if geteuid().is_root() {
+        chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
+    }
+}
+
 impl Postgres {
     /// With no TLS, and no need of a password.
     pub fn start() -> Self {
@@ -68,25 +90,16 @@ impl Postgres {
         Self::make(parent, |_| ())
     }
 
-    /// `bardo` needs TLS and [`PASSWORD`]. The server's certificate is for `localhost`.
+    /// `bardo` needs [`PASSWORD`], and TLS or the socket beside the root certificate. Any other
+    /// user needs a certificate. The server's own is for `localhost`.
     pub fn start_secure() -> Self {
         Self::make(&env::temp_dir(), |folder| {
-            let signed = "-addext basicConstraints=CA:FALSE -CA root.crt -CAkey root.key \
-                          -addext subjectAltName=DNS:localhost";
-            for (name, more) in [("root", ""), ("data/server", signed)] {
-                let request = format!(
-                    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 9 \
-                     -subj /CN={} -keyout {name}.key -out {name}.crt {more}",
-                    name.replace('/', "-")
-                );
-                let mut openssl = Command::new("openssl");
-                Run::of(as_owner(&mut openssl, folder).args(request.split_whitespace()))
-                    .expect(0, &[]);
-            }
-            let rules = "host all postgres 127.0.0.1/32 trust\n\
-                         hostssl all bardo 127.0.0.1/32 scram-sha-256\n";
-            fs::write(folder.join("data/pg_hba.conf"), rules).unwrap();
-            fs::write(folder.join("data/postgresql.auto.conf"), "ssl = on\n").unwrap();
+            certify(folder, "root", P256, "");
+            issue(folder, "server", P256, "DNS:localhost", "root");
+            give_to_owner(&folder.join("server.key"));
+            fs::write(folder.join("data/pg_hba.conf"), SECURE_RULES).unwrap();
+            let settings = format!("{SECURE}unix_socket_directories = '{}'", folder.display());
+            fs::write(folder.join("data/postgresql.auto.conf"), settings).unwrap();
         })
     }
 
@@ -94,9 +107,7 @@ impl Postgres {
         let folder = tempfile::tempdir_in(parent).unwrap();
         let path = folder.path();
         fs::set_permissions(path, Permissions::from_mode(0o755)).unwrap();
-        if geteuid().is_root() {
-            chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
-        }
+        give_to_owner(path);
         let flags = "-D data -U postgres -A trust -E UTF8 --no-locale --no-sync";
         let made = as_owner(&mut program("initdb"), path).args(flags.split(' ')).output();
         let made = made.expect("PostgreSQL is missing; run `.ci/postgres install`");

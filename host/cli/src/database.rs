@@ -2,7 +2,7 @@
 
 use std::{io, path::PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bardo::{Account, AuditReport, LockInfo, Text, store::Archive};
 use serde_json::json;
 
@@ -144,7 +144,7 @@ pub fn restore(args: &RestoreArgs, json: bool) -> Result<Verdict> {
     let replaced = match &to {
         Place::File(path) => bardo::restore(from, path)?.map(|kept| kept.display().to_string()),
         Place::Postgres(database, world) => {
-            database.replace_world(world, &Archive::read(from)?.into_backup())?
+            database.replace_world(world, &sound(Archive::read(from)?)?.into_backup())?
         }
     };
     let from = from.display();
@@ -158,9 +158,18 @@ pub fn restore(args: &RestoreArgs, json: bool) -> Result<Verdict> {
     Ok(Verdict::Fine)
 }
 
+fn sound(archive: Archive) -> Result<Archive> {
+    ensure!(
+        archive.is_balanced(),
+        "the world's ledger does not balance, as `bardo audit` shows; use a backup that does"
+    );
+    Ok(archive)
+}
+
 pub fn copy(args: &CopyArgs, json: bool) -> Result<Verdict> {
     let (from, to) = (args.postgres.source(&args.from)?, args.postgres.destination(&args.to)?);
     let receive = |archive: Archive| -> Result<_> {
+        let archive = sound(archive)?;
         match &to {
             Place::File(path) => archive.write(path)?,
             Place::Postgres(database, world) => database.add_world(world, &archive)?,

@@ -1,73 +1,15 @@
 //! Where a database is, and how to connect to it.
 
 use std::{
-    collections::BTreeMap,
-    env,
-    error::Error,
     fmt,
     net::{IpAddr, Ipv4Addr, Ipv6Addr, ToSocketAddrs, UdpSocket},
     path::PathBuf,
 };
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result};
 use tokio_postgres::{Client, Config, config::Host};
 
-use crate::{error::of_connecting, password::Password, tls::Tls, url};
-
-/// The parameters that Bardo reads itself.
-const OWN: [&str; 10] = [
-    "password",
-    "passfile",
-    "ssl",
-    "sslaccept",
-    "sslmode",
-    "sslrootcert",
-    "sslcert",
-    "sslkey",
-    "commit_connections",
-    "commit_worlds",
-];
-/// Those that the driver reads.
-const DRIVERS: [&str; 15] = [
-    "host",
-    "hostaddr",
-    "port",
-    "user",
-    "dbname",
-    "options",
-    "sslnegotiation",
-    "channel_binding",
-    "connect_timeout",
-    "tcp_user_timeout",
-    "keepalives",
-    "keepalives_idle",
-    "keepalives_interval",
-    "target_session_attrs",
-    "load_balance_hosts",
-];
-/// Those that ask for nothing that Bardo does not do anyway, or that only label a connection.
-const NEEDLESS: [&str; 8] = [
-    "application_name",
-    "fallback_application_name",
-    "client_encoding",
-    "sslsni",
-    "sslcompression",
-    "ssl_min_protocol_version",
-    "gssencmode",
-    "supa",
-];
-const VARIABLES: [(&str, &str); 10] = [
-    ("host", "PGHOST"),
-    ("port", "PGPORT"),
-    ("user", "PGUSER"),
-    ("dbname", "PGDATABASE"),
-    ("password", "PGPASSWORD"),
-    ("passfile", "PGPASSFILE"),
-    ("sslmode", "PGSSLMODE"),
-    ("sslrootcert", "PGSSLROOTCERT"),
-    ("sslcert", "PGSSLCERT"),
-    ("sslkey", "PGSSLKEY"),
-];
+use crate::{error::of_connecting, parameters, password::Password, tls::Tls};
 
 /// A database's URL, understood. It shows as the URL without its password and parameters.
 #[derive(Clone)]
@@ -90,16 +32,7 @@ impl Address {
 
     /// Reads a URL as libpq does, with PGPASSWORD and its like for what the URL leaves out.
     pub fn parse(url: &str) -> Result<Self> {
-        let from_environment = |(name, variable): (&str, &str)| {
-            Some((name.to_owned(), env::var(variable).ok().filter(|value| !value.is_empty())?))
-        };
-        let mut given: BTreeMap<_, _> =
-            VARIABLES.into_iter().filter_map(from_environment).collect();
-        given.extend(known(url::parameters(url)?)?);
-        let host = given.get("hostaddr").map_or("localhost".into(), String::clone);
-        if given.entry("host".into()).or_insert(host).contains(',') {
-            given.entry("target_session_attrs".into()).or_insert("read-write".into());
-        }
+        let mut given = parameters::of_url(url)?;
         let part =
             |name: &str, default: &str| given.get(name).map_or(default.into(), String::clone);
         let (host, port, user) = (part("host", ""), part("port", "5432"), part("user", ""));
@@ -121,7 +54,7 @@ impl Address {
         };
         let (commit_connections, commit_worlds) =
             (count("commit_connections", 2)?, count("commit_worlds", 256)?);
-        let mut config = driver_config(&given)?;
+        let mut config = parameters::driver_config(&given)?;
         config.ssl_mode(tls.mode);
         Ok(Self { config, password, tls, shown, commit_connections, commit_worlds })
     }
@@ -170,37 +103,6 @@ impl Address {
         let local = servers.into_iter().find_map(towards);
         Ok(local.context("this machine has no route to the database")?.ip())
     }
-}
-
-/// Other drivers' parameters are passed over, unless that could weaken the link.
-fn known(parameters: Vec<(String, String)>) -> Result<Vec<(String, String)>> {
-    let (mut kept, mut may_be_secret) = (Vec::new(), false);
-    for (name, value) in parameters {
-        let which = match may_be_secret {
-            true => "the parameter after `password`".into(),
-            false => format!("`{}`", name.escape_debug()),
-        };
-        if OWN.contains(&name.as_str()) || DRIVERS.contains(&name.as_str()) {
-            may_be_secret = name == "password";
-            kept.push((name, value));
-        } else if NEEDLESS.contains(&name.as_str()) {
-            may_be_secret = false;
-        } else if name.starts_with("ssl") || name.starts_with("require") {
-            bail!("the database's URL has {which}, which Bardo does not know; mend or remove it");
-        } else {
-            tracing::warn!("the database's URL has {which}, which Bardo does not use");
-        }
-    }
-    Ok(kept)
-}
-
-fn driver_config(parameters: &BTreeMap<String, String>) -> Result<Config> {
-    let quoted = |(name, value): (&String, &String)| {
-        format!("{name}='{}' ", value.replace('\\', r"\\").replace('\'', r"\'"))
-    };
-    parameters.iter().map(quoted).collect::<String>().parse().map_err(|e: tokio_postgres::Error| {
-        anyhow!("the database's URL has an {}", e.source().unwrap_or(&e))
-    })
 }
 
 impl fmt::Display for Address {

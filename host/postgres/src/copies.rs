@@ -66,9 +66,6 @@ impl Database {
 
     /// Makes a new world of an archive, all or nothing. It is closed until it is given a definition.
     pub fn add_world(&self, name: &str, archive: &Archive) -> Result<()> {
-        if self.survey()?.world(name).is_some() {
-            bail!("{self} has a world `{name}` already; name another, or delete that one");
-        }
         self.write_world(name, archive, false).map(drop)
     }
 
@@ -80,7 +77,12 @@ impl Database {
 
     fn write_world(&self, name: &str, archive: &Archive, replaces: bool) -> Result<Option<String>> {
         check_name(name)?;
-        let batch = archive.batch()?;
+        let is_in_the_way =
+            |it: &String| it.eq_ignore_ascii_case(name) && !(replaces && it == name);
+        if let Some(it) = self.survey()?.worlds.into_iter().map(|it| it.name).find(is_in_the_way) {
+            bail!("{self} has a world `{it}` already; name another, or delete that one");
+        }
+        let batch = archive.batch();
         self.wait(async {
             let (mut link, old) = within(PATIENCE, self.begin_with(name)).await?;
             let old = old.filter(|_| replaces);
@@ -99,7 +101,8 @@ impl Database {
                 }
                 let mark = "UPDATE bardo.worlds SET is_restored = $2 WHERE id = $1";
                 link.query(mark, &[&world, &archive.is_backup()]).await?;
-                link.run("COMMIT").await?;
+                let doubt = "the world may have been made all the same; look with `bardo audit`";
+                link.run("COMMIT").await.context(doubt)?;
                 Ok(aside)
             });
             let aside = aside.await?;

@@ -17,7 +17,12 @@ use crate::{
 
 /// The part of a lease that its holder counts on, in case the two clocks run at different speeds.
 const TRUSTED_PART: f64 = 0.9;
+/// Long enough for a slow answer, and short enough to try another connection in time.
+const RENEWAL_PART: f64 = 0.4;
 const RETRY_INTERVAL: Duration = Duration::from_millis(100);
+
+/// For what need not be done before the lease ends.
+const LEAST_PATIENCE: Duration = Duration::from_secs(3);
 
 const TAKE: &str = "
     INSERT INTO bardo.nodes (name, url, renewed_at, expires_at)
@@ -68,7 +73,7 @@ pub(crate) struct Lease {
 impl Lease {
     pub async fn take(database: &Database, who: &Identity, length: Duration) -> Result<Arc<Self>> {
         let (sent, seconds) = (Moment::now(), length.as_secs_f64());
-        let patience = length.mul_f64(TRUSTED_PART).min(PATIENCE);
+        let patience = length.clamp(LEAST_PATIENCE, PATIENCE);
         let rows = (database.pool)
             .query_within(patience, TAKE, &[&who.name, &who.url, &seconds, &VERSION])
             .await?;
@@ -101,9 +106,8 @@ impl Lease {
         *lock(&self.renewed) = None;
     }
 
-    /// Long enough for a slow answer, and short enough to try another connection in time.
     pub fn patience(&self) -> Duration {
-        self.length.mul_f64(0.4).min(PATIENCE)
+        self.length.mul_f64(RENEWAL_PART).clamp(LEAST_PATIENCE, PATIENCE)
     }
 
     /// Renews four times in each length. Returns why the lease was lost.
@@ -113,7 +117,7 @@ impl Lease {
         loop {
             tokio::time::sleep(pause).await;
             let (sent, Some(left)) = (Moment::now(), self.time_left()) else { break };
-            let patience = self.patience().min(left);
+            let patience = self.length.mul_f64(RENEWAL_PART).min(left);
             match self.pool.query_within(patience, RENEW, &[&self.id, &seconds, &VERSION]).await {
                 Ok(rows) if rows.is_empty() => {
                     self.lose();

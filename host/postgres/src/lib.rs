@@ -19,6 +19,7 @@ mod keeper;
 mod lease;
 mod lock;
 mod node;
+mod parameters;
 mod parcel;
 mod password;
 mod pool;

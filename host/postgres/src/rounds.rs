@@ -1,9 +1,6 @@
 //! One round of a node's upkeep: survey, free what the dead held, release, and claim.
 
-use std::{
-    sync::{Arc, Mutex, Weak},
-    time::Duration,
-};
+use std::sync::{Arc, Mutex, Weak};
 
 use anyhow::Result;
 use tokio::sync::Notify;
@@ -47,7 +44,7 @@ impl Rounds {
         lease: &Arc<Lease>,
         is_accepting: bool,
     ) -> Result<(Survey, Vec<Arc<Hold>>)> {
-        let (pool, patience) = (&lease.pool, lease.patience().max(Duration::from_secs(2)));
+        let (pool, patience) = (&lease.pool, lease.patience());
         let mut survey = Survey::take(pool, patience).await?;
         let own = survey.nodes.iter().find(|node| node.id == lease.id);
         let Some(is_misstated) = own.map(|own| own.is_accepting != is_accepting) else {

@@ -77,6 +77,12 @@ EXCEPTION WHEN feature_not_supported OR syntax_error THEN
   ALTER TABLE bardo.events ALTER lines SET STORAGE EXTERNAL;
 END $$;
 
+-- Players on their way to another world. Each is a row of the world that they left, until the other has them.
+CREATE VIEW bardo.transfers AS
+SELECT convert_from(key, 'UTF8')::json AS player, name AS origin,
+  substring(convert_from(value, 'UTF8') FROM '"to":"([^"]*)"') AS destination
+FROM bardo.worlds JOIN bardo.rows ON world = id AND kind = 'departure';
+
 CREATE FUNCTION bardo.forget() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
   DELETE FROM bardo.rows WHERE world = OLD.id;
   DELETE FROM bardo.events WHERE world = OLD.id;

@@ -20,7 +20,7 @@ const WITH_AT: [&str; 8] = [
 ];
 
 /// Names and values, where a later one replaces an earlier one.
-pub(crate) fn parameters(url: &str) -> Result<Vec<(String, String)>> {
+pub(crate) fn split(url: &str) -> Result<Vec<(String, String)>> {
     let url = url.trim_start_matches('\u{feff}').trim().trim_matches(['"', '\'']);
     let Some((_, rest)) = url.split_once("://").filter(|(scheme, _)| is_ours(scheme)) else {
         bail!("the database's URL does not begin with postgres://; {FORM}");

@@ -10,7 +10,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 /// Every death is decided, counted in storage and announced. The event `burn` uses up its fuel.
-const GAMEMODE: &str = r#"function player_death(victim)
+pub const GAMEMODE: &str = r#"function player_death(victim)
   victim:set_respawn{ delay_ms = 5000 }
   local deaths = (bardo.storage.get("deaths") or 0) + 1
   bardo.storage.set("deaths", deaths)

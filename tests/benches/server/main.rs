@@ -5,10 +5,13 @@
 //! cargo bench --workspace --bench server -- latency [SECONDS]
 //! cargo bench --workspace --bench server -- hostile [SECONDS]
 //! cargo bench --workspace --bench server -- soak [MINUTES]
+//! cargo bench --workspace --bench server -- cluster [SECONDS]
 //! ```
 //!
-//! With no run named, `isolation` and `latency` are made.
+//! With no run named, `isolation` and `latency` are made. `BARDO` names a binary to use in place
+//! of building one.
 
+mod cluster;
 mod hostile;
 mod isolation;
 mod latency;
@@ -17,8 +20,7 @@ mod soak;
 
 use std::{env, process::Command, process::ExitCode, time::Duration};
 
-const USAGE: &str =
-    "usage: isolation [SECONDS] | latency [SECONDS] | hostile [SECONDS] | soak [MINUTES]";
+const USAGE: &str = "usage: isolation|latency|hostile|cluster [SECONDS], or soak [MINUTES]";
 
 fn main() -> ExitCode {
     let mut args: Vec<_> = env::args().skip(1).collect();
@@ -35,6 +37,7 @@ fn main() -> ExitCode {
         Some("isolation") => vec![(isolation::run, length(60.0, 1.0))],
         Some("latency") => vec![(latency::run, length(30.0, 1.0))],
         Some("hostile") => vec![(hostile::run, length(10.0, 1.0))],
+        Some("cluster") => vec![(cluster::run, length(10.0, 1.0))],
         Some("soak") => vec![(soak::run, length(20.0, 60.0))],
         Some(_) => Vec::new(),
         None => vec![(isolation::run, length(60.0, 1.0)), (latency::run, length(30.0, 1.0))],
@@ -50,7 +53,7 @@ fn main() -> ExitCode {
 
 /// Cargo does not build another package's binary for a benchmark.
 fn build_server() {
-    let Some(cargo) = env::var_os("CARGO") else { return };
+    let (Some(cargo), None) = (env::var_os("CARGO"), env::var_os("BARDO")) else { return };
     let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
     let mut build = Command::new(cargo);
     build.args(["build", "--workspace", "--quiet", "--profile", profile]);

@@ -319,3 +319,12 @@ fn lua_json() {
         true
     });
 }
+
+#[test]
+fn database_urls() {
+    let good = "postgres://ada:p%40ss@[::1]:5432,db.invalid:6/game?sslmode=require&\
+                connect_timeout=5&options=-c%20a%3D1&commit_worlds=64&keepalives_idle=9";
+    accepts_some("database URLs", 1000, |rng| {
+        bardo_postgres::Address::parse(&damage_text(good, rng)).is_ok()
+    });
+}

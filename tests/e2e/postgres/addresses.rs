@@ -5,6 +5,7 @@ use std::fs;
 use bardo_postgres::Address;
 use bardo_tests::{
     Run, bardo,
+    certificates::{P256, certify, issue},
     network::folder,
     postgres::{PASSWORD, Postgres},
 };
@@ -28,11 +29,11 @@ fn each_form_connects_or_says_why_not_and_none_shows_the_password() {
     let root = fs::read_to_string(server.root_certificate()).unwrap();
     fs::write(files.path().join("root ca.pem"), format!("\u{feff}{}", root.replace('\n', "\r\n")))
         .unwrap();
-    let own = server.root_certificate().with_file_name("data/server.crt");
-    fs::copy(own, files.path().join("own.pem")).unwrap();
-    let other = "req -x509 -newkey ed25519 -nodes -subj /CN=other -keyout other.key -out other.pem";
-    Run::of(std::process::Command::new("openssl").args(other.split(' ')).current_dir(&files))
-        .expect(0, &[]);
+    let home = server.root_certificate().parent().unwrap().to_owned();
+    fs::copy(home.join("server.crt"), files.path().join("own.pem")).unwrap();
+    certify(files.path(), "other", P256, "");
+    issue(&home, "ada", P256, "DNS:unused.invalid", "root");
+    server.sql("CREATE ROLE ada LOGIN");
 
     let audit = |url: &str, variables: &[(&str, &str)], words: &str| {
         let mut audit = bardo();
@@ -54,8 +55,8 @@ fn each_form_connects_or_says_why_not_and_none_shows_the_password() {
         (format!("{by_ip}?sslmode=verify-full&sslrootcert=root%20ca.pem"), "not valid for name"),
         (format!("{place}?sslmode=verify-full"), "UnknownIssuer"),
         (format!("{place}?sslrootcert=system"), "UnknownIssuer"),
-        (format!("{place}?sslmode=verify-ca&sslrootcert=other.pem"), "UnknownIssuer"),
-        (format!("{place}?sslmode=require&sslrootcert=other.pem"), "UnknownIssuer"),
+        (format!("{place}?sslmode=verify-ca&sslrootcert=other.crt"), "UnknownIssuer"),
+        (format!("{place}?sslmode=require&sslrootcert=other.crt"), "UnknownIssuer"),
         (format!("{place}?sslmode=verify-ca"), "sslrootcert=FILE"),
         (format!("{place}?sslmode=verify-ca&sslrootcert=none.pem"), "cannot read none.pem"),
         (format!("{place}?sslmode=verify-ca&sslrootcert=password"), "certificates in PEM"),
@@ -87,6 +88,15 @@ fn each_form_connects_or_says_why_not_and_none_shows_the_password() {
     audit(&bare, &[], "set PGPASSWORD");
     audit(&format!("postgres://bardo:{PASSWORD}@{place}"), &[], "percent-encode");
     audit(&format!("postgress://bardo:s3cr3t@{place}"), &[], "does not begin with postgres://");
+    let (home, ada) = (home.display(), format!("postgres://ada@{place}"));
+    audit(
+        &format!("postgres://bardo@:{port}/bardo?host={home}"),
+        &[("PGPASSWORD", PASSWORD)],
+        IS_IN,
+    );
+    audit(&format!("{ada}?sslcert={home}/ada.crt&sslkey={home}/ada.key"), &[], IS_IN);
+    audit(&format!("{ada}?sslcert={home}/ada.crt&sslkey=other.key"), &[], "the certificate's key");
+    audit(&ada, &[], "client certificate");
     server.stop();
     audit(&bare, &[("PGPASSWORD", PASSWORD)], "does not answer");
 }

@@ -73,6 +73,36 @@ fn nothing_is_acknowledged_while_the_database_is_away_and_nothing_is_lost() {
 }
 
 #[test]
+fn a_commit_that_no_synchronous_standby_has_is_not_acknowledged_when_it_comes_again() {
+    let server = Postgres::start();
+    let mut world = open(connect(&server.url()).store("w"));
+    let name_standby = |name: &str| {
+        server.sql(&format!(
+            "ALTER SYSTEM SET synchronous_standby_names = '{name}'; SELECT pg_reload_conf()"
+        ))
+    };
+    name_standby("absent");
+    let end_waiting =
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'";
+    // The setting takes a moment to reach every process.
+    submit(&mut world, "gold");
+    let mut gifts = 1;
+    eventually("a commit to wait", || {
+        if std::iter::from_fn(|| world.poll()).any(|step| step.reply.is_some()) {
+            submit(&mut world, "gold");
+            gifts += 1;
+        }
+        server.sql(end_waiting) == "t"
+    });
+    // It is stored here now, and its retry must wait all the same.
+    eventually("its retry to wait", || server.sql(end_waiting) == "t");
+    assert!(world.poll().is_none());
+    name_standby("");
+    assert!(is_acknowledged(&mut world));
+    assert_eq!(carried(&mut world, "gold"), gifts);
+}
+
+#[test]
 fn worlds_share_statements_and_a_refused_or_locked_one_holds_up_no_other() {
     let fresh = Fresh::new();
     let database = connect(&format!("{}?commit_connections=1", fresh.url));

@@ -6,7 +6,7 @@ use bardo::{Config, World, store::SqliteStore};
 use bardo_postgres::{Definition, Existing, Identity, Node, StoredMod};
 use bardo_tests::{
     Run, bardo,
-    network::{eventually, folder},
+    network::{Server, eventually, folder},
     repo,
 };
 use serde_json::{Value, json};
@@ -85,6 +85,8 @@ fn a_world_goes_to_postgres_and_back_whole_and_only_one_copy_has_its_id() {
 
         run_in(here, &there).expect(0, &[own_id.as_str().unwrap(), "no config yet"]);
         run_in(here, &there).expect(2, &["already"]);
+        let shouted = format!("copy {mode}.db {url} --world {}", mode.to_uppercase());
+        run_in(here, &shouted).expect(2, &["already"]);
         assert_eq!(audit(here, &format!("{url} --world {mode}")), report);
         run_in(here, &format!("copy {url} {mode}.db --world {mode}"))
             .expect(2, &["exists already"]);
@@ -104,23 +106,33 @@ fn a_world_goes_to_postgres_and_back_whole_and_only_one_copy_has_its_id() {
 }
 
 #[test]
-fn a_copy_goes_on_where_the_world_stopped() {
-    let (fresh, files) = (Fresh::new(), folder(&[]));
-    let (config, mut world) = played(&files.path().join("w.db"), "bardo");
-    let seq = send(&mut world, json!({"op": "hello"})).reply["seq"].as_u64().unwrap();
-    let hello = json!({"op": "hello", "since": seq - 5});
-    let again = json!({"op": "give", "player": "ada", "item": "axe", "quantity": 9, "key": "axe",
-                       "data": {"note": "a\u{0}b"}});
-    let ask = |world: &mut World| {
-        let (missed, retried) = (send(world, hello.clone()).ok(), send(world, again.clone()).ok());
-        (missed.events, missed.reply, retried.events, retried.reply)
-    };
-    let before = ask(&mut world);
-    assert_eq!((before.0.is_empty(), before.2.len()), (false, 0));
-    drop(world);
-    run_in(files.path(), &format!("copy w.db {}", fresh.url)).expect(0, &[]);
-    let store = fresh.connect().store("main");
-    assert_eq!(ask(&mut World::builder(config).store(store).open().unwrap()), before);
+fn a_game_goes_on_with_a_copy_as_after_a_restart() {
+    let script = r#"function game_event()
+      bardo.storage.set("n", (bardo.storage.get("n") or 0) + 1)
+      bardo.emit("n", bardo.storage.get("n"))
+    end"#;
+    let (fresh, files) = (Fresh::new(), folder(&[("count.lua", script)]));
+    let (here, url, mut known) = (files.path(), &fresh.url, None);
+    let (there, back) = (format!("copy a.db {url}"), format!("copy {url} b.db"));
+    let homes = ["--db a.db", &format!("--store {url}"), "--db b.db"];
+    for (turn, (home, then)) in (1..).zip(homes.into_iter().zip([Some(there), Some(back), None])) {
+        let mut server = Server::start(here, &format!("count.lua {home}"));
+        let mut link = server.link("main");
+        let hello = link.ok(json!({"op": "hello", "since": 0}));
+        assert_eq!(known.get_or_insert(hello.reply["world"].clone()), &hello.reply["world"]);
+        assert_eq!(hello.all("emitted").len(), turn - 1);
+        link.ok(json!({"op": "join", "player": "ada"}));
+        link.ok(
+            json!({"op": "give", "player": "ada", "item": "axe", "quantity": 1, "key": "once"}),
+        );
+        assert_eq!(link.ok(json!({"op": "event", "name": "count"})).one("emitted")["data"], turn);
+        let ada = link.ok(json!({"op": "player", "player": "ada"})).reply;
+        assert_eq!(ada["inventory"], json!([{"item": "axe", "quantity": 1}]));
+        drop(link);
+        server.signal("TERM");
+        assert!(server.child.wait().unwrap().success());
+        then.into_iter().for_each(|copy| drop(run_in(here, &copy).expect(0, &[])));
+    }
 }
 
 #[test]

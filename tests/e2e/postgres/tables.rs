@@ -3,6 +3,7 @@
 use std::{collections::BTreeSet, thread};
 
 use bardo_postgres::{Address, Database, Definition, Deletion, Existing, Put, StoredMod};
+use serde_json::json;
 
 use super::{Fresh, carried, gift, open, send};
 
@@ -81,4 +82,20 @@ fn a_world_is_defined_closed_and_deleted() {
     assert_eq!(send(&mut world, gift("gold")).reply["ok"], false);
     let left = "SELECT count(*) FROM (SELECT world FROM bardo.rows UNION SELECT world FROM bardo.events) w";
     assert_eq!(fresh.sql(left), "0");
+}
+
+#[test]
+fn a_view_shows_who_is_between_two_worlds() {
+    let fresh = Fresh::new();
+    let mut world = open(fresh.connect().store("lobby"));
+    let data = json!({"to": "nowhere", "note": "a\u{0}b"});
+    send(
+        &mut world,
+        json!({"op": "give", "player": "ada", "item": "map", "quantity": 1, "data": data}),
+    )
+    .ok();
+    let leave = json!({"op": "send-player", "player": "ada", "to": "arena"});
+    world.submit(0, bardo::Command::from_value(leave).unwrap());
+    world.flush();
+    assert_eq!(fresh.sql("SELECT * FROM bardo.transfers"), r#""ada"|lobby|arena"#);
 }

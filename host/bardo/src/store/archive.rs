@@ -40,16 +40,13 @@ impl Archive {
         Self { is_backup: true, ..self }
     }
 
-    /// Every row and event, for an empty store. A world whose items do not add up is refused.
-    pub fn batch(&self) -> Result<Batch, Error> {
-        let unbalanced = "is damaged (its ledger does not balance, as `bardo audit` shows)";
-        match self.stored.state.ledger().0 {
-            true => Ok(self.unchecked_batch()),
-            false => Err(Error::database("the world", unbalanced)),
-        }
+    /// Whether every item's account adds up. A world in which one does not is never opened.
+    pub fn is_balanced(&self) -> bool {
+        self.stored.state.ledger().0
     }
 
-    pub(super) fn unchecked_batch(&self) -> Batch {
+    /// Every row and event, for an empty store.
+    pub fn batch(&self) -> Batch {
         let mut batch = self.stored.to_batch();
         batch.changes.inventories = self.stored.inventories;
         Batch { audit: Some(self.audit.clone()), audit_rows: u32::MAX, ..batch }

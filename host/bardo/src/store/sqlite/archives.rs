@@ -51,7 +51,7 @@ impl Archive {
     }
 
     fn in_memory(&self) -> Result<Database, Error> {
-        Database::of_whole(&self.unchecked_batch())
+        Database::of_whole(&self.batch())
     }
 }
 

@@ -49,7 +49,7 @@ pub fn restore(
     }
     let mut lock = Lock::take(database)?;
     let draft = look(backup, |source| {
-        if !source.archive()?.stored.state.ledger().0 {
+        if !source.archive()?.is_balanced() {
             return Err(source.damaged("its ledger does not balance, as `bardo audit` shows"));
         }
         source.draft_copy(database)
