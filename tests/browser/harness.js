@@ -11,6 +11,7 @@ import { chromium } from "playwright-core";
 
 export const REPO = fileURLToPath(new URL("../..", import.meta.url));
 const TARGET = resolve(REPO, process.env.CARGO_TARGET_DIR ?? "target");
+export const PROGRAM = process.env.BARDO ?? join(TARGET, "debug", "bardo");
 /** Long enough for a loaded machine: it only turns a hang into a failure. */
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 180_000);
 
@@ -53,8 +54,7 @@ export async function startProcess(scope, args, variables) {
     BARDO_TOOLS: join(REPO, "target/guests/tools"),
   };
   const env = { ...process.env, ...caches, ...variables };
-  const program = process.env.BARDO ?? join(TARGET, "debug", "bardo");
-  const child = spawn(program, [...args, "--json"], {
+  const child = spawn(PROGRAM, [...args, "--json"], {
     env,
     stdio: ["ignore", "pipe", "ignore"],
   });

@@ -7,7 +7,7 @@ import { span } from "./format.js";
 import { explain, look, request, Unauthorized } from "./link.js";
 import { clearLog, updateLog } from "./log.js";
 import { clearMap, updateMap } from "./map.js";
-import { leavePage, showPage } from "./pages.js";
+import { leavePage, showNodes, showPage } from "./pages.js";
 import { showCounts, showMods, showWaiting, waitingFrom } from "./panels.js";
 import { showScreen } from "./screen.js";
 
@@ -91,6 +91,8 @@ async function fetchView(name) {
 function showControls({ worlds, dev, rights, has_tokens }) {
   setChoices(worldMenu, worlds);
   if (worldMenu.value !== here().world) worldMenu.value = here().world;
+  byId("overview").hidden = Boolean(dev);
+  byId("overview").setAttribute("href", `#${encodeURIComponent(here().world)}/nodes`);
   byId("rights").hidden = !has_tokens;
   setText("rights", rights);
   byId("speeds").hidden = !dev || rights !== "game";
@@ -124,21 +126,37 @@ function showHealth({ worlds, dev }, view) {
 async function refresh() {
   /** @type {Status} */
   const status = await (await request("console/status")).json();
-  const { worlds, dev, rights } = status;
+  const { worlds, dev } = status;
   setUsualWorld(worlds[0] ?? "");
   showControls(status);
+  if (here().page === "nodes" || (worlds.length === 0 && !dev)) showServer();
+  else await showWorld(status);
+  answeredAt = Date.now();
+  document.body.classList.remove("is-old");
+}
+
+function showServer() {
+  if (!byId("sign-in").hidden) return;
+  showOnly("page");
+  byId("counts").hidden = byId("find").hidden = true;
+  showNodes();
+  showProblem("", null);
+  showLink("live", "good");
+}
+
+/** @param {Status} status */
+async function showWorld(status) {
+  const { worlds, dev, rights } = status;
   const { world } = here();
   // In `bardo dev`, a save that fails may leave no world.
   const looking = worlds.includes(world) ? fetchView(world) : Promise.resolve(null);
   const view = await (dev ? looking.catch(() => null) : looking);
   // Meanwhile the user may have asked for the sign-in, or for another world.
-  if (!byId("sign-in").hidden || here().world !== world) return;
+  if (!byId("sign-in").hidden || here().world !== world || here().page === "nodes") return;
   showOnly(view && (here().page ? "page" : "panels"));
   if (view) showPanels(view);
   if (view && here().page) showPage(here(), view, rights !== "viewer");
   showHealth(status, view);
-  answeredAt = Date.now();
-  document.body.classList.remove("is-old");
 }
 
 /** @param {string} why */
@@ -162,7 +180,7 @@ function signOut(why) {
   showLink("locked", "warn");
   showProblem("", null);
   setText("refusal", why);
-  byId("rights").hidden = true;
+  byId("rights").hidden = byId("overview").hidden = true;
 }
 
 async function poll() {

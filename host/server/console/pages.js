@@ -5,6 +5,7 @@ import { byId, link, make, show } from "./dom.js";
 import { explain } from "./link.js";
 import { gravesPage, playersPage } from "./lists.js";
 import { modPage } from "./mod.js";
+import { nodesPage } from "./nodes.js";
 import { card, note } from "./parts.js";
 import { playerPage } from "./player.js";
 
@@ -36,21 +37,36 @@ function draw(parts) {
  * @param {View} view
  * @param {boolean} isAdmin
  */
-export async function showPage(address, view, isAdmin) {
-  const what = `${location.hash} ${view.opened} ${isAdmin}`;
+export function showPage(address, view, isAdmin) {
+  const page = PAGES.get(address.page) ?? noSuchPage;
+  // A search may read every player, so unless it fails it is made once, and says when.
+  const repeats = page !== playersPage;
+  keepFresh(`${location.hash} ${view.opened} ${isAdmin}`, repeats, () =>
+    page(address, view, isAdmin),
+  );
+}
+
+export function showNodes() {
+  keepFresh("nodes", true, nodesPage);
+}
+
+/**
+ * @param {string} what
+ * @param {boolean} repeats
+ * @param {() => Promise<HTMLElement[]>} makeParts
+ */
+async function keepFresh(what, repeats, makeParts) {
   if (what === shown.what && performance.now() < shown.dueAt) return;
   if (what !== shown.what) draw([note("Loading…")]);
   const asked = { what, dueAt: Number.POSITIVE_INFINITY };
   shown = asked;
-  const page = PAGES.get(address.page) ?? noSuchPage;
-  // A search may read every player, so unless it fails it is made once, and says when.
-  let repeats = page !== playersPage;
-  const parts = await page(address, view, isAdmin).catch((error) => {
-    repeats = true;
+  let hasFailed = false;
+  const parts = await makeParts().catch((error) => {
+    hasFailed = true;
     return [card("lost", "This page cannot be shown", note(explain(error)))];
   });
   if (shown !== asked) return;
-  if (repeats) asked.dueAt = performance.now() + REFRESH_MS;
+  if (repeats || hasFailed) asked.dueAt = performance.now() + REFRESH_MS;
   draw(parts);
 }
 

@@ -112,6 +112,24 @@ interface Status {
   } | null;
 }
 
+/** A node of a cluster. */
+interface Member {
+  id: string;
+  name?: string;
+  url: string;
+  accepting: boolean;
+  is_self: boolean;
+  worlds: string[];
+}
+
+/** How a world is doing, and the id of its node. */
+interface Standing {
+  name: string;
+  status: string;
+  why?: string;
+  owner?: string;
+}
+
 interface Routes {
   "": View;
   "/players": { players: Player[]; next: number | null };

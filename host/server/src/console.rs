@@ -37,7 +37,7 @@ const FILES: [&[(&str, &str, &str)]; 4] = [
     files!("text/javascript; charset=utf-8":
         "main.js" "address.js" "camera.js" "dom.js" "feed.js" "format.js" "heat.js" "history.js"
         "link.js" "lists.js" "log.js" "map.js" "mends.js" "mod.js" "pages.js" "panels.js" "parts.js"
-        "player.js" "screen.js"),
+        "nodes.js" "player.js" "screen.js"),
 ];
 
 pub fn page_routes() -> Router<Arc<Server>> {
