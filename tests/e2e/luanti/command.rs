@@ -4,6 +4,7 @@ use std::{fs, os::unix::fs::PermissionsExt, path::Path};
 
 use bardo_tests::{
     Run, bardo,
+    certificates::{P256, certify, issue},
     network::{Server, eventually, folder},
     repo,
 };
@@ -49,6 +50,19 @@ fn ctrl_c_stops_luanti_and_then_bardo() {
     assert!(!log.contains(TOKEN) && !log.contains('\u{7}'), "{log}");
     assert_eq!(read(rig.folder.path().join("own.conf")), own);
     Run::of(bardo().arg("audit").arg(rig.world.join("bardo/main.db"))).expect(0, &[]);
+}
+
+#[test]
+fn with_tls_the_adapter_still_reaches_bardo() {
+    let keys = folder(&[]);
+    certify(keys.path(), "ca", P256, "");
+    issue(keys.path(), "own", P256, "IP:127.0.0.1", "ca");
+    let at = keys.path().display();
+    let mut rig = Rig::new(&format!("{REFEREE} --tls-cert {at}/own.crt --tls-key {at}/own.key"));
+    rig.start("");
+    rig.join(&["ada"]);
+    let args = format!("admin players --server {} --ca-file {at}/ca.crt", rig.bardo_port);
+    Run::of(bardo().args(args.split(' ')).env("BARDO_ADMIN_TOKEN", TOKEN)).expect(0, &["ada"]);
 }
 
 #[test]

@@ -1,10 +1,11 @@
 //! Tokens from `bardo token`, which reach only some worlds.
 
-use std::{fs, path::Path};
+use std::{fs, path::Path, process::Command};
 
 use bardo_tests::{
     Run, bardo,
     network::{Server, eventually, folder},
+    repo,
 };
 use serde_json::json;
 use tempfile::TempDir;
@@ -140,4 +141,37 @@ fn a_token_that_could_not_work_is_not_made() {
     }
     Run::of(bardo().args(["token", "lobby"]).env_remove("BARDO_TOKEN"))
         .expect(2, &["--token-file"]);
+}
+
+#[test]
+fn the_manuals_own_program_makes_a_good_token() {
+    let (_files, server) = network("");
+    let page = fs::read_to_string(repo("docs/network.md")).unwrap();
+    let program = page.split("```python\n").nth(1).unwrap().split("```").next().unwrap();
+    let program = format!("{program}\nprint('Bearer', world_token('{GAME}', 'arena-1'))");
+    let made = Run::of(Command::new("python3").args(["-c", &program])).expect(0, &[]);
+    let token = [("Authorization", made.stdout.trim())];
+    server.try_link("arena-1", &token).unwrap().ok(join("ada"));
+    assert_eq!(server.try_link("lobby", &token).err(), Some(403));
+}
+
+#[test]
+fn a_worlds_token_sends_players_only_where_it_says() {
+    let (files, server) = network("");
+    let link = |world: &str, args| {
+        server.try_link(world, &[("Authorization", &bearer(files.path(), args))]).unwrap()
+    };
+    let mut lobby = link("lobby", "lobby --send-to arena-*");
+    lobby.ok(join("ada"));
+    let to = |world| json!({"op": "send-player", "player": "ada", "to": world});
+    for world in ["vault", "lobby2", "nowhere"] {
+        assert_eq!(lobby.send(to(world)).reply["error"], "denied");
+    }
+    let unknown = lobby.send(to("arena-vaul")).reply;
+    assert!(
+        unknown["error"] == "unknown-world" && !unknown.to_string().contains("vault"),
+        "{unknown}"
+    );
+    lobby.ok(to("arena-1"));
+    link("arena-1", "arena-1").ok(json!({"op": "player", "player": "ada"}));
 }
