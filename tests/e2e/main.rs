@@ -18,6 +18,7 @@ mod host_fuzz;
 mod hostile;
 mod installing;
 mod items;
+mod kubernetes;
 mod languages;
 mod layout;
 mod life_cycle;

@@ -4,6 +4,7 @@ mod admin;
 mod author;
 mod check;
 mod checks;
+mod container;
 mod coverage;
 mod database;
 mod dev;
@@ -98,6 +99,9 @@ enum Action {
     /// The child process that compiles for the other commands
     #[command(hide = true)]
     Compile,
+    /// Make a folder that only this user can enter, for an image that has no `mkdir`
+    #[command(hide = true)]
+    MakePrivateFolder { path: std::path::PathBuf },
 }
 
 fn main() -> ExitCode {
@@ -131,6 +135,7 @@ fn main() -> ExitCode {
         Action::Schema(args) => schema::run(&args, json).map(|()| Verdict::Fine),
         Action::Completions(args) => manual::completions(&args, Cli::command(), json),
         Action::Manual(args) => manual::pages(&args, Cli::command(), json),
+        Action::MakePrivateFolder { path } => container::make_private_folder(&path),
         Action::Compile => return compile(),
     };
     match verdict {
