@@ -61,6 +61,8 @@ fn a_node_finds_the_address_to_give_or_says_what_is_wrong() {
         (format!("{store} --data data"), "cannot be used with"),
         (format!("{store} --mods absent"), "is no folder"),
         ("--lease-seconds 5".into(), "--store"),
+        (format!("--data {}", database.url()), "URL to `--store`"),
+        (format!("--db {}", database.url()), "URL to `--store`"),
         ("--store-file absent".into(), "absent"),
     ] {
         Run::of(&mut Server::command(files.path(), &format!("--listen 0 {args}")))

@@ -3,6 +3,7 @@
 use std::{fs, path::Path};
 
 use bardo_tests::{
+    Run,
     network::{Server, eventually, folder},
     postgres::Postgres,
 };
@@ -141,4 +142,30 @@ fn a_world_is_not_deleted_under_a_player_who_is_on_the_way_out() {
     server.http("POST /v1/worlds/far/open", &[], "").expect(200, "opened");
     eventually("the delete", || server.http("DELETE /v1/worlds/main", &[], "").status == 200);
     assert_eq!(gold(&server, "far"), 1);
+}
+
+#[test]
+fn one_machine_starts_with_a_damaged_catalog_and_a_put_mends_the_world() {
+    let files = folder(&[("mods/mode.lua", &edition("whole"))]);
+    let start = || Server::start(files.path(), "--data data --mods mods");
+    let server = start();
+    for world in ["hurt", "fine"] {
+        put(&server, world, WITH_MOD).expect(201, "created");
+        join(&server, world);
+        insist(&server, world, coin("a"));
+    }
+    drop(server);
+    let card = files.path().join("data/catalog/hurt.json");
+    fs::write(&card, "{\"format\": 1, \"is_op").unwrap();
+    let server = start();
+    server.post("hurt", "", &[coin("b")]).expect(503, "put its config again");
+    server.http("GET /healthz", &[], "").expect(503, "cannot be opened");
+    assert_eq!(gold(&server, "fine"), 1);
+    put(&server, "hurt", WITH_MOD).expect(200, "changed");
+    assert_eq!(gold(&server, "hurt"), 1);
+
+    drop(server);
+    fs::write(&card, r#"{"format": 2}"#).unwrap();
+    let mut too_old = Server::command(files.path(), "--listen 0 --data data");
+    Run::of(&mut too_old).expect(2, &["hurt.json", "newer Bardo"]);
 }

@@ -1,25 +1,27 @@
 //! `bardo serve`: worlds for a real game.
 
 mod cluster;
+mod configs;
 mod drafts;
 
 use std::{
     fs,
     hash::{BuildHasher, RandomState},
     net::SocketAddr,
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use bardo::WorldBuilder;
-use bardo_author::has_extension;
 use bardo_lab::Setup;
+use bardo_postgres::Address;
 use bardo_runner::{
     clock::ClockKind,
     mods::{Loader, Role},
 };
-use bardo_server::{Drafter, Hosted, Replacing, Server, check_world_name, stdio, told_to_stop};
+use bardo_server::{Drafter, Hosted, Replacing, Server, stdio, told_to_stop};
 use cluster::ClusterOptions;
+use configs::list_worlds;
 use drafts::Drafts;
 use tracing::Level;
 
@@ -83,6 +85,10 @@ impl From<ClockName> for ClockKind {
 
 pub fn run(args: &Args, json: bool) -> Result<Verdict> {
     start_logging(json);
+    // It may hold a password, which must not become a file's name.
+    let is_url = |path: &PathBuf| Address::is_url(&path.to_string_lossy());
+    let mend = "`--db` and `--data` are for SQLite; give a PostgreSQL URL to `--store`";
+    ensure!(!args.world.db.iter().chain(&args.data).any(is_url), mend);
     if args.worlds.is_none() {
         args.world.warn_of_ignored_configs(&args.mods);
     }
@@ -171,29 +177,6 @@ fn open_worlds(
         server.add_world(open().with_context(|| format!("world `{name}`"))?);
     }
     Ok(())
-}
-
-/// Each world's name and config file.
-fn list_worlds(folder: &Path) -> Result<Vec<(String, Option<PathBuf>)>> {
-    let unreadable = || format!("cannot read {}, the folder of worlds", folder.display());
-    let mut worlds = Vec::new();
-    for entry in fs::read_dir(folder).with_context(unreadable)? {
-        let path = entry.with_context(unreadable)?.path();
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        if name.starts_with('.') || !has_extension(&path, &["toml"]) {
-            continue;
-        }
-        check_world_name(&name)
-            .map_err(|why| anyhow!("{}: {why}; rename the file", path.display()))?;
-        ensure!(
-            worlds.iter().all(|(other, _)| *other != name),
-            "{}: two files name the world `{name}`; rename one",
-            path.display()
-        );
-        worlds.push((name, Some(path)));
-    }
-    worlds.sort();
-    Ok(worlds)
 }
 
 /// A game must be able to tell a new world from the one that it knew. Only a lockstep world that

@@ -1,47 +1,23 @@
 //! The catalog of one machine, which owns every world in it.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeSet,
     path::Path,
-    sync::{
-        Arc, Condvar, Mutex, PoisonError,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
+    sync::{Arc, PoisonError, atomic::Ordering::Relaxed},
     time::Duration,
 };
 
-use anyhow::{Context, Result};
-use bardo::WorldBuilder;
-use bardo_postgres::{Definition, Deletion, Existing, Put, Summons, Survey, WorldInfo};
+use anyhow::Result;
+use bardo_postgres::{Definition, Deletion, Existing, Put, Survey, WorldInfo};
 
-use super::{Catalog, Tenure, shelf::Shelf};
+use super::{
+    Catalog, Tenure,
+    books::{Books, Entry, LocalClaim},
+    shelf::Shelf,
+};
 use crate::{digest::digest_of, lock::lock};
 
 const OWN_ID: i64 = 0;
-
-#[derive(Default)]
-struct Entry {
-    definition: Definition,
-    is_open: bool,
-    revision: i64,
-    /// While it is claimed, the revision that its tenant has read.
-    claimed_at: Option<i64>,
-    note: Option<String>,
-}
-
-#[derive(Default)]
-struct Books {
-    /// None without `--data`, when nothing outlasts the process.
-    shelf: Option<Shelf>,
-    /// Without a shelf.
-    mods: Mutex<BTreeMap<String, Vec<u8>>>,
-    worlds: Mutex<BTreeMap<String, Entry>>,
-    /// Held through a change, so that `worlds` is never locked while the disk works. It counts
-    /// revisions, so that a world which is made anew repeats none.
-    changing: Mutex<i64>,
-    may_have_claims: Condvar,
-    is_accepting: AtomicBool,
-}
 
 pub struct LocalCatalog(Arc<Books>);
 
@@ -183,53 +159,5 @@ impl Catalog for LocalCatalog {
             Some(shelf) => shelf.get_mod(digest),
             None => Ok(lock(&self.0.mods).get(digest).cloned()),
         }
-    }
-}
-
-struct LocalClaim {
-    name: String,
-    books: Arc<Books>,
-}
-
-impl LocalClaim {
-    fn entry<T>(&self, with: impl FnOnce(&mut Entry) -> T) -> Result<T> {
-        lock(&self.books.worlds).get_mut(&self.name).map(with).context("it has been deleted")
-    }
-}
-
-impl Tenure for LocalClaim {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn definition(&self) -> Result<(Definition, i64)> {
-        self.entry(|entry| {
-            entry.claimed_at = Some(entry.revision);
-            (entry.definition.clone(), entry.revision)
-        })
-    }
-
-    fn store(&self, builder: WorldBuilder) -> WorldBuilder {
-        let files = self.books.shelf.iter().map(|shelf| shelf.database(&self.name));
-        files.fold(builder, WorldBuilder::database)
-    }
-
-    fn summons(&self) -> Option<Summons> {
-        let summons = self.entry(|entry| match entry {
-            Entry { is_open: false, .. } => Some(Summons::Closed),
-            _ => (entry.claimed_at != Some(entry.revision)).then_some(Summons::Redefined),
-        });
-        summons.unwrap_or(Some(Summons::Lost))
-    }
-
-    fn set_note(&self, note: Option<&str>) -> Result<()> {
-        self.entry(|entry| entry.note = note.map(String::from))
-    }
-}
-
-impl Drop for LocalClaim {
-    fn drop(&mut self) {
-        let _ = self.entry(|entry| entry.claimed_at = None);
-        self.books.may_have_claims.notify_all();
     }
 }

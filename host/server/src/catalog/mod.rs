@@ -1,6 +1,7 @@
 //! Where the worlds that come and go are listed: in a folder for one machine, or in PostgreSQL for
 //! several. Every call may block, unless it says otherwise.
 
+mod books;
 pub mod local;
 mod shared;
 mod shelf;

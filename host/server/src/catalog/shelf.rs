@@ -18,7 +18,7 @@ use crate::digest::digest_of;
 
 const FORMAT: u64 = 1;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Card {
     format: u64,
     is_open: bool,
@@ -44,9 +44,12 @@ impl Shelf {
 
     /// Each world's definition, and whether it is open. Mods that none of them names are removed.
     pub fn load(&self) -> Result<BTreeMap<String, (Definition, bool)>> {
-        let mut worlds = BTreeMap::new();
+        let (mut worlds, mut is_whole) = (BTreeMap::new(), true);
         for (name, path) in self.files("json")? {
             let card = read_card(&path).with_context(|| format!("{}", path.display()))?;
+            is_whole &= card.is_some();
+            // With nothing to run, that world fails to open, and the others go on.
+            let card = card.unwrap_or(Card { is_open: true, ..Card::default() });
             let mods = card.mods.into_iter().map(|(name, digest)| StoredMod { name, digest });
             let definition =
                 Definition { config: card.config, mods: mods.collect(), extra: card.extra };
@@ -54,7 +57,7 @@ impl Shelf {
         }
         for (digest, path) in self.files("wasm")? {
             let mut mods = worlds.values().flat_map(|(definition, _)| &definition.mods);
-            if digest.len() == 64 && mods.all(|stored| stored.digest != digest) {
+            if is_whole && digest.len() == 64 && mods.all(|stored| stored.digest != digest) {
                 remove(&path)?;
             }
         }
@@ -131,12 +134,12 @@ impl Shelf {
     }
 }
 
-fn read_card(path: &Path) -> Result<Card> {
-    let damaged = "is damaged; restore it, or remove it and put the world's config again";
-    let card: Value = serde_json::from_slice(&fs::read(path)?).context(damaged)?;
+/// None if it is damaged.
+fn read_card(path: &Path) -> Result<Option<Card>> {
+    let card: Value = serde_json::from_slice(&fs::read(path)?).unwrap_or_default();
     let is_newer = card["format"].as_u64().is_some_and(|format| format > FORMAT);
     ensure!(!is_newer, "was written by a newer Bardo; upgrade this one");
-    serde_json::from_value(card).context(damaged)
+    Ok(serde_json::from_value(card).ok())
 }
 
 fn remove(path: &Path) -> Result<()> {
