@@ -12,7 +12,8 @@ import unittest
 import urllib.request
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
 TOOLS = ROOT / "target/packing"
 PACKAGES = Path(os.environ["BARDO_PACKAGES"])
 PATIENCE = 900
@@ -104,3 +105,14 @@ class Machine(unittest.TestCase):
         self.assertGreater(summary["deaths"], 10)
         self.assertEqual((summary["faults"], summary["balanced"]), (0, True))
         return summary
+
+    def play_in_c(self, *command):
+        """Runs games/game.c. Lua throws an error as a wasm exception, so the mod catches one."""
+        script = "function player_death() bardo.emit(select(2, pcall(error, 'caught'))) end"
+        (self.home / "m.lua").write_text(script)
+        for stale in self.home.glob("c.db*"):
+            stale.unlink()
+        said = self.do(*command).stdout
+        self.assertIn('"caught"', said)
+        self.assertNotIn("mod-fault", said)
+        self.assertTrue(replies(said)[-1]["committed"], said)

@@ -13,6 +13,7 @@ from pathlib import Path
 from support import (
     ASK,
     GIVE,
+    HERE,
     PATIENCE,
     ROOT,
     ZIG,
@@ -25,7 +26,7 @@ from support import (
     run,
 )
 
-HERE = Path(__file__).parent
+QEMU = [shutil.which("qemu-aarch64"), "-cpu", "neoverse-n1", "-L", "/usr/aarch64-linux-gnu"]
 HOSTILE = """
 local function deeper(n) return 1 + deeper(n + 1) end
 local ways = {
@@ -121,11 +122,16 @@ class Arm(Elsewhere, Machine):
         wrapper.write_text(
             f"#!/bin/sh\nexport WRAPPER=$0 BARDO_CACHE_DIR={cls.system}/cache\n"
             f"export BARDO_COMPILE_SECONDS={PATIENCE}\n"
-            f"exec {shutil.which('qemu-aarch64')} -cpu neoverse-n1 -L /usr/aarch64-linux-gnu"
-            f' -E LD_PRELOAD={shim} {program} "$@"\n'
+            f'exec {" ".join(QEMU)} -E LD_PRELOAD={shim} {program} "$@"\n'
         )
         wrapper.chmod(0o755)
         cls.command = [wrapper]
+
+    def test_the_c_library_plays(self):
+        self.do("tar", "-xzf", package("libbardo-*-linux-arm64.tar.gz"), "--strip-components=1")
+        flags = ["-target", "aarch64-linux-gnu.2.17", "-Iinclude", "-Llib", "-lbardo", "-o", "game"]
+        run(*ZIG, "cc", HERE / "games/game.c", *flags, cwd=self.home)
+        self.play_in_c(*QEMU, "-E", "LD_LIBRARY_PATH=lib", "game")
 
 
 class Windows(Elsewhere, Machine):
@@ -184,3 +190,10 @@ class Windows(Elsewhere, Machine):
             (command,) = re.findall("`(.*)`", self.bardo("new", folder).stdout)
             (self.home / "pasted.bat").write_text(command + "\r\n")
             self.assertIn("1 passed", self.do("wine", "cmd", "/c", "pasted.bat").stdout)
+
+    def test_the_c_library_plays(self):
+        shutil.unpack_archive(package("libbardo-*-windows-x64.zip"), self.home)
+        (prefix,) = self.home.glob("libbardo-*")
+        flags = ["-target", "x86_64-windows-gnu", "-Iinclude", "lib/libbardo.dll.a"]
+        run(*ZIG, "cc", HERE / "games/game.c", *flags, "-o", "bin/game.exe", cwd=prefix)
+        self.play_in_c("wine", prefix / "bin/game.exe")

@@ -6,8 +6,8 @@ import re
 import sys
 from pathlib import Path
 
-import clients
 import formats
+import libraries
 from archives import Files, Program
 from contents import Contents, help_files
 from deb import deb
@@ -83,7 +83,7 @@ def packages_for(platform: Platform, native: Path, options: argparse.Namespace) 
         **formats.wheel(contents),
         **formats.npm(contents, options.npm_scope),
         **deb(contents, options.maintainer),
-        **({} if options.no_clients else clients.c_library(contents, binary.parent)),
+        **({} if options.no_clients else libraries.c_library(contents, binary.parent)),
     }
 
 
@@ -109,7 +109,7 @@ def pack(options: argparse.Namespace) -> None:
     if options.binary:
         needs_of(options.binary, platforms[0])
     if not options.no_clients:
-        write(options.dir, clients.javascript() | clients.python())
+        write(options.dir, libraries.javascript() | libraries.python())
     given = options.binary if platforms == [here] else None
     native = options.native or given or build(here, options.profile)
     for platform in platforms:

@@ -56,8 +56,8 @@ def build(platform: Platform, profile: str) -> Path:
     folder = (ROOT / "target").resolve() / "cross"
     cargo_home = os.environ.get("CARGO_HOME", Path.home() / ".cargo")
     settings = {
-        # Replaces the builder's own flags, which may ask for its processor. A panic's message then
-        # names no folder of the builder's either.
+        # Replaces the builder's own flags, which may ask for its processor. It also shortens the
+        # paths in a panic's message.
         "CARGO_ENCODED_RUSTFLAGS": f"--remap-path-prefix={cargo_home}=cargo",
         "CARGO_PROFILE_DEV_DEBUG": "false",
     }
