@@ -5,6 +5,7 @@ use std::{sync::Arc, time::Duration};
 use bardo::{Command, Runtime, World};
 use bardo_runner::{
     clock::Clock,
+    line::admit_alone,
     swaps::{Naming, Swaps, is_swap},
 };
 
@@ -54,7 +55,7 @@ impl Driver {
                 self.queues.hand_out(&step);
             }
             match self.queues.next_input(self.clock.rest(&self.world).unwrap_or(Duration::MAX)) {
-                Input::Command(text) => match Command::parse(text) {
+                Input::Command(text) => match admit_alone(Command::parse(text)) {
                     Ok(command) if is_swap(&command) => self.swaps.push(command, ()),
                     line => self.clock.submit(&mut self.world, line),
                 },

@@ -79,6 +79,10 @@ static void misuse(void) {
   CHECK(
       !!strstr(ask(world, "{\"op\":\"join\",\"player\":\"\\u0000\",\"name\":\"\xc3\"}"), "alive"));
 
+  // No courier runs here, so the player would be in transit for ever.
+  const char *journey = "{\"op\":\"send-player\",\"player\":\"\\u0000\",\"to\":\"arena\"}";
+  CHECK(!!strstr(ask(world, journey), "unknown-world"));
+
   CHECK(submit(world, "{\"op\":\"tick\",\"id\":\"last\"}") == BARDO_OK);
   CHECK(bardo_stop(world) == BARDO_OK && bardo_stop(world) == BARDO_OK);
   FAILS(submit(world, "{}"), BARDO_STOPPED, "was stopped");

@@ -1,25 +1,9 @@
 //! Where a client may send players.
 
-use bardo::{BadCommand, Code, Op, Refusal, internal::decode::brief};
-use bardo_runner::line::Line;
+use bardo::{Code, Refusal, internal::decode::brief};
+use bardo_runner::line::{Line, admit_with};
 
 use crate::scope::Scope;
-
-/// The line, or its refusal. `check` judges the world that a `send-player` names.
-fn admit_with(line: Line, check: impl FnOnce(&str) -> Option<Refusal>) -> Line {
-    let command = line?;
-    let refusal = match &command.op {
-        Op::SendPlayer(send) => check(&send.to),
-        Op::RunErrand(_) => {
-            Some(Refusal::new(Code::Denied, "`courier` is Bardo's own; use `send-player`"))
-        }
-        _ => None,
-    };
-    match refusal {
-        Some(refusal) => Err(BadCommand::new(command.id, refusal)),
-        None => Ok(command),
-    }
-}
 
 /// For a client of the world `from`. Items come with a player, so its token must reach `to`.
 pub fn admit(line: Line, from: &str, scope: &Scope) -> Line {
@@ -33,10 +17,4 @@ pub fn admit(line: Line, from: &str, scope: &Scope) -> Line {
             Refusal::new(Code::Denied, format!("this token may send nobody to `{to}`; {mend}"))
         })
     })
-}
-
-/// For a host that has no other world.
-pub fn admit_alone(line: Line) -> Line {
-    let message = "`--stdio` serves one world; serve several with `--listen` and `--worlds`";
-    admit_with(line, |_| Some(Refusal::new(Code::UnknownWorld, message)))
 }

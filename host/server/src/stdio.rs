@@ -11,15 +11,12 @@ use anyhow::Result;
 use bardo::{Command, MAX_LINE_BYTES, Step, WorldBuilder};
 use bardo_runner::{
     clock::{Clock, ClockKind},
-    line::{Line, too_late},
+    line::{Line, admit_alone, too_late},
     mods::Loader,
     swaps::{Naming, Swaps, is_swap},
 };
 
-use crate::{
-    sending::admit_alone,
-    stopping::{Unstored, when_told_to_stop},
-};
+use crate::stopping::{Unstored, when_told_to_stop};
 
 /// Past this many unread commands, or as many that wait for a compiler, the game's writes block.
 const READ_AHEAD: usize = 64;
