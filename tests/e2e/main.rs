@@ -25,6 +25,7 @@ mod life_cycle;
 mod loading;
 mod luanti;
 mod manifests;
+mod manual;
 mod mends;
 mod mod_calls;
 mod operators;

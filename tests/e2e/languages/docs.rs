@@ -34,7 +34,7 @@ fn the_guide_shows_the_templates() {
 /// On these pages each Lua block is a whole gamemode, and the block after it is its scenario.
 #[test]
 fn the_examples_pass_their_scenarios() {
-    for page in ["docs/api.md", "docs/coming-from.md", "docs/vocabulary.md"] {
+    for page in ["docs/api.md", "docs/coming-from.md", "docs/vocabulary.md", "docs/sandbox.md"] {
         let mut blocks = blocks(page);
         blocks.retain(|(language, _)| language != "json");
         assert!(!blocks.is_empty() && blocks.len().is_multiple_of(2), "{page}");
@@ -47,6 +47,23 @@ fn the_examples_pass_their_scenarios() {
             project.run("test", &[]).expect(0, &["1 passed"]);
         }
     }
+}
+
+#[test]
+fn the_rules_pass_their_scenarios_with_no_mod() {
+    for page in ["docs/rules.md", "docs/items-and-storage.md"] {
+        let scenario = tempfile::NamedTempFile::with_suffix(".jsonl").unwrap();
+        std::fs::write(&scenario, &blocks(page)[0].1).unwrap();
+        let path = scenario.path().to_str().unwrap();
+        bardo_tests::run(&["run", "--scenario", path]).expect(0, &["The ledger balances"]);
+    }
+}
+
+/// The crate's first example runs as a doc test.
+#[test]
+fn the_embedding_page_shows_the_example_of_the_crate() {
+    let in_the_crate = read("host/bardo/src/lib.rs").replace("//! ", "").replace("//!", "");
+    assert!(in_the_crate.contains(&blocks("docs/embedding.md")[0].1));
 }
 
 #[test]
