@@ -49,7 +49,11 @@ pub fn parse(message: &[u8]) -> Result<Vec<(Line, usize)>, Problem> {
 }
 
 pub enum Output {
-    Event(Utf8Bytes),
+    Event {
+        line: Utf8Bytes,
+        /// No more of its step follows for this client.
+        is_last: bool,
+    },
     /// The first page of what `hello` repeats.
     Missed(Page),
     /// Dropping it makes room in the window.
@@ -59,7 +63,7 @@ pub enum Output {
 impl Output {
     pub fn bytes(&self) -> usize {
         match self {
-            Self::Event(line) | Self::Reply(line, _) => line.len(),
+            Self::Event { line, .. } | Self::Reply(line, _) => line.len(),
             Self::Missed(page) => page.bytes,
         }
     }

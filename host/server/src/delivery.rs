@@ -177,10 +177,12 @@ impl Delivery {
         let followers = self.followers.iter().filter_map(Weak::upgrade);
         let clients: Vec<_> = followers.chain(also.cloned()).collect();
         clients.iter().for_each(|client| client.drop_if_behind());
-        for event in events.iter().filter(|_| !clients.is_empty()) {
-            let line = to_line(event);
-            for client in clients.iter().filter(|client| client.rights.may_see(event)) {
-                client.send(Output::Event(line.clone()));
+        let lines: Vec<_> = events.iter().filter(|_| !clients.is_empty()).map(to_line).collect();
+        for client in clients {
+            let seen = events.iter().zip(&lines).filter(|(event, _)| client.rights.may_see(event));
+            let mut seen = seen.peekable();
+            while let Some((_, line)) = seen.next() {
+                client.send(Output::Event { line: line.clone(), is_last: seen.peek().is_none() });
             }
         }
     }

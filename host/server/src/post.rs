@@ -82,9 +82,10 @@ pub async fn commands(
         () = sending => {}
     }
     if response.events == 0 && wait_ms > 0 {
-        let an_event = response.collect(&mut inbox, |so_far| so_far.events > 0);
+        let has_a_whole_step = |so_far: &Collected| so_far.events > 0 && !so_far.is_within_a_step;
+        let a_step = response.collect(&mut inbox, has_a_whole_step);
         tokio::select! {
-            _ = timeout(Duration::from_millis(wait_ms), an_event) => {}
+            _ = timeout(Duration::from_millis(wait_ms), a_step) => {}
             () = world.stops() => {}
         }
     }
@@ -132,6 +133,7 @@ struct Collected {
     bytes: usize,
     most_bytes: usize,
     is_cut: bool,
+    is_within_a_step: bool,
 }
 
 impl Collected {
@@ -154,7 +156,8 @@ impl Collected {
                 self.replies += 1;
                 self.lines.push(line);
             }
-            Output::Event(line) => {
+            Output::Event { line, is_last } => {
+                self.is_within_a_step = !is_last;
                 self.events += 1;
                 self.lines.push(line);
             }

@@ -198,7 +198,7 @@ async fn write(sink: &mut Sink, inbox: &mut Inbox, world: &Arc<Hosted>) -> Resul
                     in_time(sink.feed(Message::Text(line))).await?;
                 }
             }
-            Ok(Some(Output::Event(ref line) | Output::Reply(ref line, _))) => {
+            Ok(Some(Output::Event { ref line, .. } | Output::Reply(ref line, _))) => {
                 in_time(sink.feed(Message::Text(line.clone()))).await?;
             }
             Ok(None) => return Ok(()),
