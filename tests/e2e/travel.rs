@@ -1,5 +1,7 @@
 //! `send-player`: between worlds in this process, in one server, and on several nodes.
 
+mod absent;
+mod cluster;
 mod crowd;
 mod relay;
 mod rules;

@@ -34,6 +34,20 @@ fn bearer(folder: &Path, args: &str) -> String {
 }
 
 #[test]
+fn a_worlds_token_sends_players_and_their_items_only_where_it_may() {
+    let (files, server) = network("");
+    let token = bearer(files.path(), "lobby --send-to arena-*");
+    let mut link = server.try_link("lobby", &[("Authorization", &token)]).unwrap();
+    link.ok(join("ada"));
+    let mut send =
+        |to| link.send(json!({"op": "send-player", "player": "ada", "to": to, "key": to}));
+    for to in ["vault", "lobby2", "nowhere"] {
+        assert_eq!(send(to).reply["error"], "denied");
+    }
+    eventually("the arrival", || send("arena-1").reply["ok"] == true);
+}
+
+#[test]
 fn a_worlds_token_reaches_and_learns_of_no_other_world() {
     let (files, server) = network("");
     let token = bearer(files.path(), "lobby arena-* --send-to vault");
