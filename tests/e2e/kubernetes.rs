@@ -5,6 +5,7 @@ mod chart;
 mod control_plane;
 mod image;
 mod kubelet;
+mod pulling;
 mod rollout;
 
 use std::fs;

@@ -3,7 +3,7 @@
 mod bad_registries;
 mod logins;
 mod mock;
-mod stock_tools;
+pub mod stock_tools;
 mod trust;
 mod updates;
 
@@ -21,13 +21,13 @@ use bardo_tests::{
 use tempfile::TempDir;
 
 /// A folder to work in, with a key pair as `author.key` and `author.pub`, and none of the user's own.
-struct Desk {
+pub struct Desk {
     folder: TempDir,
-    key: String,
+    pub key: String,
 }
 
 impl Desk {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let mut desk = Self { folder: tempfile::tempdir().unwrap(), key: String::new() };
         desk.key = desk.new_key("author");
         desk
@@ -51,11 +51,11 @@ impl Desk {
         command
     }
 
-    fn run(&self, args: &str) -> Run {
+    pub fn run(&self, args: &str) -> Run {
         Run::of(&mut self.command(args))
     }
 
-    fn path(&self, file: &str) -> PathBuf {
+    pub fn path(&self, file: &str) -> PathBuf {
         self.folder.path().join(file)
     }
 
@@ -63,7 +63,7 @@ impl Desk {
         fs::read(self.path(file)).unwrap()
     }
 
-    fn write(&self, file: &str, bytes: impl AsRef<[u8]>) {
+    pub fn write(&self, file: &str, bytes: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
         fs::write(self.path(file), bytes).unwrap();
     }

@@ -18,16 +18,16 @@ use serde_json::{Value, json};
 
 use super::{Desk, mock::digest, small_mod};
 
-const PASSWORD: &str = "correct: horse";
-const HTPASSWD: &str = "ada:$2b$04$abcdefghijklmnopqrstuuJnFrOu2vpZJCa9ki4dqguoFSJukvUfq\n";
+pub const PASSWORD: &str = "correct: horse";
+pub const HTPASSWD: &str = "ada:$2b$04$abcdefghijklmnopqrstuuJnFrOu2vpZJCa9ki4dqguoFSJukvUfq\n";
 
-struct Registry {
+pub struct Registry {
     child: Child,
-    host: String,
+    pub host: String,
 }
 
 impl Registry {
-    fn start(desk: &Desk, name: &str, mut config: Value) -> Self {
+    pub fn start(desk: &Desk, name: &str, mut config: Value) -> Self {
         config["version"] = json!("0.1");
         config["storage"] = json!({"filesystem": {"rootdirectory": desk.path(name)}});
         config["http"]["addr"] = json!("127.0.0.1:0");
