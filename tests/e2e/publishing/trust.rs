@@ -105,6 +105,23 @@ fn a_refused_load_or_reload_keeps_the_running_mod() {
 }
 
 #[test]
+fn a_world_that_is_made_over_the_network_is_held_to_its_keys() {
+    let desk = Desk::new();
+    desk.new_key("other");
+    desk.trust("version = '>=1.2'\npath = 'arena.wasm'");
+    let server = Server::start(desk.folder.path(), "--mods .");
+    let put = || server.http("PUT /v1/worlds/duel", &[], desk.read("world.toml"));
+    for (spoil, words) in SPOILERS {
+        desk.install("arena", "1.2.0");
+        spoil(&desk);
+        put().expect(400, words.trim_start_matches("no "));
+    }
+    desk.install("arena", "1.2.0");
+    put().expect(201, "created");
+    assert_eq!(server.link("duel").ok(json!({"op": "mods"})).reply["mods"][0]["name"], "arena");
+}
+
+#[test]
 fn a_world_takes_only_what_was_verified_for_its_own_config() {
     let desk = Desk::new();
     let other = desk.new_key("other");
