@@ -3,7 +3,6 @@
 use std::{
     fs,
     path::Path,
-    sync::Barrier,
     thread,
     time::{Duration, Instant},
 };
@@ -15,10 +14,11 @@ use bardo_tests::{
 use serde_json::json;
 use tungstenite::Message;
 
-use crate::load::{GAMEMODE, scratch};
+use crate::{
+    embedded::{self, CONFIG, one_life, rate},
+    load::{GAMEMODE, scratch},
+};
 
-/// Each death leaves a grave.
-const CONFIG: &str = "preset = \"rpg\"\ndeath.keep = 0\nrespawn.cooldown_ms = 0";
 /// Worlds, and the players who die at once in each.
 const LOADS: [(usize, usize); 3] = [(1, 1), (1, 256), (64, 1)];
 /// What is added to the URL. SQLite has none.
@@ -33,34 +33,9 @@ const FAILOVERS: usize = 5;
 
 pub fn run(length: Duration) {
     let postgres = Postgres::start_in(Path::new(env!("CARGO_TARGET_TMPDIR")));
+    compare_stores(&postgres, length);
     println!(
-        "\nDurable deaths a second, each with its spawn, an item, a mod's decision and a grave"
-    );
-    println!("worlds   at once in each   store                           deaths/s");
-    for (worlds, players) in LOADS {
-        let mut rates = Vec::new();
-        for (name, parameters) in STORES.into_iter().take(if worlds == 1 { 2 } else { 3 }) {
-            let storage = parameters.map_or("--data data".into(), |parameters| {
-                format!("--store {}{parameters} --lease-seconds 60", postgres.new_database())
-            });
-            // So that no run pays for the pages of the one before.
-            postgres.sql("CHECKPOINT");
-            let folder = scratch();
-            let server = serve(folder.path(), worlds, &storage);
-            let rate = deaths_a_second(&server, worlds, players, length);
-            println!("{worlds:6} {players:17}   {name:30} {rate:9.0}");
-            rates.push(rate);
-        }
-        if let [sqlite, shared, each] = rates[..] {
-            let (of_each, of_sqlite) = (shared / each, shared / sqlite);
-            println!(
-                "Shared statements: {of_each:.1} times a connection each, {of_sqlite:.1} times SQLite"
-            );
-        }
-    }
-
-    println!(
-        "\nFrom a node's end until all {FAILOVER_WORLDS} worlds have stored a command, with a lease of {LEASE_SECONDS} s"
+        "\nUntil all of {FAILOVER_WORLDS} worlds store again, with a lease of {LEASE_SECONDS} s"
     );
     println!("signal   median s   worst s");
     for signal in ["KILL", "STOP", "TERM"] {
@@ -68,6 +43,39 @@ pub fn run(length: Duration) {
         times.sort();
         let [median, worst] = [FAILOVERS / 2, FAILOVERS - 1].map(|n| times[n].as_secs_f64());
         println!("{signal:6} {median:10.2} {worst:9.2}");
+    }
+}
+
+fn compare_stores(postgres: &Postgres, length: Duration) {
+    println!("\nDurable deaths a second, each with an item, its grave and a spawn");
+    println!("worlds   at once in each   store                             served  embedded");
+    for (worlds, players) in LOADS {
+        let mut rates = Vec::new();
+        for (name, parameters) in STORES.into_iter().take(if worlds == 1 { 2 } else { 3 }) {
+            let [served, embedded] = [true, false].map(|is_served| {
+                let url = parameters.map(|parameters| postgres.new_database() + parameters);
+                // So that no run pays for the pages of the one before.
+                postgres.sql("CHECKPOINT");
+                let folder = scratch();
+                if !is_served {
+                    let games = embedded::games(folder.path(), url.as_deref(), worlds, players);
+                    return rate(games, length);
+                }
+                let storage = url.map_or("--data data".into(), |url| format!("--store {url}"));
+                let server = serve(folder.path(), worlds, &storage);
+                let links = (0..worlds).map(|n| server.link(&format!("w{n}")));
+                rate(links.map(|link| game(link, players)).collect(), length)
+            });
+            println!("{worlds:6} {players:17}   {name:30} {served:9.0} {embedded:9.0}");
+            rates.push([served, embedded]);
+        }
+        if let [_, shared, each] = rates[..] {
+            let [served, embedded] = [0, 1].map(|way| shared[way] / each[way]);
+            println!(
+                "{:57} {served:9.1} {embedded:9.1}",
+                "Shared statements, in times a connection each"
+            );
+        }
     }
 }
 
@@ -90,50 +98,28 @@ fn store_in_each(server: &Server, worlds: usize, player: &str) {
     }
 }
 
-fn deaths_a_second(server: &Server, worlds: usize, players: usize, length: Duration) -> f64 {
-    let (links, start) = ((0..worlds).map(|n| server.link(&format!("w{n}"))), Barrier::new(worlds));
-    thread::scope(|scope| {
-        let start = &start;
-        let spawn = |link| scope.spawn(move || play(link, players, start, length));
-        let games: Vec<_> = links.map(spawn).collect();
-        games.into_iter().map(|game| game.join().unwrap()).sum()
-    })
-}
-
 /// One game server. It parses nothing while it is timed, since it shares the server's cores.
-fn play(mut link: Link, players: usize, start: &Barrier, length: Duration) -> f64 {
+fn game(mut link: Link, players: usize) -> impl FnMut() -> usize + Send {
     let mut round = Vec::new();
     for player in (0..players).map(|n| format!("p{n}")) {
         link.ok(json!({"op": "join", "player": player}));
-        let life = [
-            json!({"op": "give", "player": player, "item": "gold", "quantity": 10}),
-            json!({"op": "death", "player": player, "position": [1, 2, 3]}),
-            json!({"op": "spawn", "player": player}),
-        ];
-        round.extend(life.map(|command| Message::text(command.to_string())));
+        round.extend(one_life(&player).map(|command| Message::text(command.to_string())));
     }
-    let mut play_for = |length: Duration| {
-        let (started, mut deaths) = (Instant::now(), 0);
-        while started.elapsed() < length {
-            round.iter().for_each(|command| link.socket.write(command.clone()).unwrap());
-            link.socket.flush().unwrap();
-            let (mut replies, before) = (0, deaths);
-            while replies < round.len() {
-                let Message::Text(line) = link.socket.read().unwrap() else { continue };
-                if line.starts_with(r#"{"reply""#) {
-                    assert!(line.contains(r#""ok":true"#), "{line}");
-                    replies += 1;
-                    deaths += usize::from(line.contains(r#""committed":true"#));
-                }
+    move || {
+        round.iter().for_each(|command| link.socket.write(command.clone()).unwrap());
+        link.socket.flush().unwrap();
+        let (mut replies, mut deaths) = (0, 0);
+        while replies < round.len() {
+            let Message::Text(line) = link.socket.read().unwrap() else { continue };
+            if line.starts_with(r#"{"reply""#) {
+                assert!(line.contains(r#""ok":true"#), "{line}");
+                replies += 1;
+                deaths += usize::from(line.contains(r#""committed":true"#));
             }
-            assert_eq!(deaths - before, players);
         }
-        deaths as f64 / started.elapsed().as_secs_f64()
-    };
-    start.wait();
-    // Connections are made, and statements planned.
-    play_for(length / 4);
-    play_for(length)
+        assert_eq!(deaths, players);
+        deaths
+    }
 }
 
 fn fail_over(postgres: &Postgres, signal: &str, turn: usize) -> Duration {

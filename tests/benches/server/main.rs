@@ -12,6 +12,7 @@
 //! of building one.
 
 mod cluster;
+mod embedded;
 mod hostile;
 mod isolation;
 mod latency;
