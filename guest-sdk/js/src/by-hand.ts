@@ -4,6 +4,8 @@ import * as host from "./generated/host.ts";
 import type { Level, Respawn, Result } from "./types.ts";
 import * as wire from "./wire.ts";
 
+const checkFieldsOfRespawn = wire.fieldCheck("a respawn", "delayMs", "point");
+
 export class LifeBase {
   /** An id that is never reused. */
   readonly player: number;
@@ -21,17 +23,21 @@ export class LifeBase {
 
   /** Decides this ended life's respawn, once, whichever mod asks. Ends this mod's hold. */
   setRespawn(decision: Respawn = {}): Result {
-    wire.checkFields(decision, "a respawn", "delayMs", "point");
+    checkFieldsOfRespawn(decision);
     const delayMs = decision.delayMs === undefined ? null : toDelay(decision.delayMs);
     const point = decision.point ? wire.toSpawn(decision.point) : null;
-    return wire.attempt(() => host.respawn.setRespawn(wire.toLife(this), delayMs, point));
+    try {
+      return { ok: true, value: host.respawn.setRespawn(wire.toLife(this), delayMs, point) };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 }
 
 /** What no u32 holds goes as the largest, which the host refuses as `invalid-delay`. */
 function toDelay(delayMs: number): number {
   const fits = wire.toNumber(delayMs, "delayMs") >= 0 && delayMs <= wire.MAX_U32;
-  return fits ? Math.floor(delayMs) : wire.MAX_U32;
+  return fits ? delayMs >>> 0 : wire.MAX_U32;
 }
 
 /** Writes a line for the operator, as `console` does. */
@@ -41,13 +47,21 @@ export function log(level: Level, message: string): void {
 }
 
 export function storageGet<T = unknown>(key: string): Result<T | undefined> {
-  return wire.attempt(() => wire.fromJson(host.storage.get(wire.toText(key, "key"))) as T);
+  try {
+    return { ok: true, value: wire.fromJson(host.storage.get(wire.toText(key, "key"))) as T };
+  } catch (thrown) {
+    return wire.fromRefusal(thrown);
+  }
 }
 
 /** `undefined` removes the key. */
 export function storageSet(key: string, value: unknown): Result {
-  const [name, json] = [wire.toText(key, "key"), wire.toJson(value)];
-  return wire.attempt(() =>
-    json === null ? host.storage.remove(name) : host.storage.set(name, json),
-  );
+  const name = wire.toText(key, "key");
+  const json = wire.toJson(value);
+  try {
+    const done = json === null ? host.storage.remove(name) : host.storage.set(name, json);
+    return { ok: true, value: done };
+  } catch (thrown) {
+    return wire.fromRefusal(thrown);
+  }
 }

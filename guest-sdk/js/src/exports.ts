@@ -1,10 +1,12 @@
 // Passes the component's exports on to the author's handlers.
 
-import { nowMs } from "./generated/api.ts";
-import { declareLacks, dispatch } from "./generated/handlers.ts";
+import { Life, nowMs } from "./generated/api.ts";
+import { RECORDS } from "./generated/convert.ts";
+import { adopt, dispatch } from "./generated/handlers.ts";
 import { env, sdk } from "./generated/host.ts";
-import { answerNow, fail, finish, load } from "./runtime/index.ts";
+import { fail, finish, load } from "./runtime/index.ts";
 import { parse } from "./runtime/json.ts";
+import { keepLayouts } from "./runtime/layouts.ts";
 import type { Handlers } from "./types.ts";
 
 function bindGlobalsToWorld(): void {
@@ -15,34 +17,21 @@ function bindGlobalsToWorld(): void {
   Math.random = () => (offset + env.random()) % 1;
 }
 
-/** `convert` takes the handler's answer to the bindings. */
-function guard<A extends unknown[], R, W>(
-  handler: (...values: A) => R,
-  convert?: (answer: R) => W,
-): (...values: A) => W | undefined {
-  return (...values) => {
-    try {
-      const answer = handler(...values);
-      if (convert) return convert(answerNow(answer, "a handler that gives an answer"));
-      finish(answer);
-    } catch (thrown) {
-      fail(thrown);
-    }
-  };
-}
-
-export type Guard = typeof guard;
-
 /** `run` runs the author's module. That waits for `start`, so its top level can use the API. */
 export function connect(run: () => Promise<Handlers>) {
-  let mode: Handlers = {};
+  keepLayouts(Object.prototype, [...RECORDS, "tag val", "ok value", "delayMs point"]);
+  keepLayouts(Life.prototype, ["player number"]);
   return {
-    ...dispatch(guard, () => mode),
-    start: guard((settings: string) => {
-      bindGlobalsToWorld();
-      mode = load(run, sdk.apiLevel());
-      declareLacks(mode);
-      return mode.start?.(parse(settings));
-    }),
+    ...dispatch,
+    start(settings: string): void {
+      try {
+        bindGlobalsToWorld();
+        const mode = load(run, sdk.apiLevel());
+        adopt(mode);
+        finish(mode.start?.(parse(settings)));
+      } catch (thrown) {
+        fail(thrown);
+      }
+    },
   };
 }

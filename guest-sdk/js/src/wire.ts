@@ -1,5 +1,8 @@
 // Values on their way to the host and back. The bindings trap on a wrong type without saying where,
 // so everything is checked here first, where the error has the script's line.
+//
+// Every call passes through here. In this engine a spread, a rest argument or a closure costs as
+// much as several calls. What the bindings hand over is new each time, and so is changed in place.
 
 import { Life } from "./generated/api.ts";
 import { toNewPile } from "./generated/convert.ts";
@@ -20,15 +23,13 @@ import type {
 
 export const MAX_U32 = 0xffff_ffff;
 
-/** Turns the refusal that a binding throws into a value. */
-export function attempt<T>(call: () => T): Result<T> {
-  try {
-    return { ok: true, value: call() };
-  } catch (thrown) {
-    const refusal = ((thrown as { payload?: unknown })?.payload ?? thrown) as Wire.Variant;
-    if (typeof refusal?.tag !== "string") throw thrown;
-    return { ok: false, error: refusal.tag === "other" ? String(refusal.val) : refusal.tag };
-  }
+const createWithPrototype = Object.create;
+
+/** Turns the refusal that a binding throws into a value, and throws anything else again. */
+export function fromRefusal(thrown: unknown): Result<never> {
+  const refusal = ((thrown as { payload?: unknown })?.payload ?? thrown) as Wire.Variant;
+  if (typeof refusal?.tag !== "string") throw thrown;
+  return { ok: false, error: refusal.tag === "other" ? String(refusal.val) : refusal.tag };
 }
 
 function mustBe(what: string, expected: string, value: unknown): never {
@@ -53,9 +54,8 @@ export function toNumber(value: unknown, what: string): number {
 }
 
 export function toU32(value: unknown, what: string): number {
-  const number = toNumber(value, what);
-  if (!(number >= 0 && number <= MAX_U32)) mustBe(what, `from 0 to ${MAX_U32}`, value);
-  return Math.floor(number);
+  if (typeof value !== "number") mustBe(what, "a number", value);
+  return value >= 0 && value <= MAX_U32 ? value >>> 0 : mustBe(what, `from 0 to ${MAX_U32}`, value);
 }
 
 export function toU64(value: unknown, what: string): bigint {
@@ -69,15 +69,23 @@ export function toChoice<T extends string>(value: unknown, what: string, ...choi
   return choices.includes(value as T) ? (value as T) : mustBe(what, choices.join(" or "), value);
 }
 
-/** A mistyped field would otherwise do nothing in silence. */
-export function checkFields(value: unknown, what: string, ...fields: string[]): void {
-  if (typeof value !== "object" || value === null) mustBe(what, "an object", value);
-  for (const field in value) {
-    if (!fields.includes(field)) {
-      throw new TypeError(`${what} has no field '${field}'; its fields are ${fields.join(", ")}`);
+/** Makes the check that an object has only these fields. A mistyped one would do nothing in silence. */
+export function fieldCheck(what: string, ...fields: string[]): (value: unknown) => void {
+  const known = Object.create(null);
+  for (const field of fields) known[field] = true;
+  return (value) => {
+    if (typeof value !== "object" || value === null) mustBe(what, "an object", value);
+    for (const field in value) {
+      if (!(field in known)) {
+        throw new TypeError(`${what} has no field '${field}'; its fields are ${fields.join(", ")}`);
+      }
     }
-  }
+  };
 }
+
+const checkFieldsOfPoint = fieldCheck("a point", "position", "heading", "interior", "data", "team");
+const checkFieldsOfStack = fieldCheck("a stack", "item", "quantity", "data", "slot");
+const checkFieldsOfHolder = fieldCheck("a holder", "player", "slot", "grave", "pile");
 
 export function toPlayerId(player: Life | number): bigint {
   const id = player instanceof Life ? player.player : player;
@@ -90,8 +98,12 @@ export function toLife(life: Pick<Life, "player" | "number">): Wire.Life {
   return { player: BigInt(life.player), number: BigInt(life.number) };
 }
 
+/** Makes what `new Life` would, without its two constructors. */
 export function fromLife(life: Wire.Life): Life {
-  return new Life(Number(life.player), Number(life.number));
+  const made = createWithPrototype(Life.prototype);
+  made.player = Number(life.player);
+  made.number = Number(life.number);
+  return made;
 }
 
 /** JSON would turn these into `null` and `{}`. */
@@ -130,19 +142,13 @@ export function fromJson(text: Wire.Text): unknown {
 
 export function toVec3(position: Vec3): Wire.Vec3 {
   if (typeof position !== "object" || !position) mustBe("a position", "{ x, y, z }", position);
-  return {
-    x: toNumber(position.x, "x"),
-    y: toNumber(position.y, "y"),
-    z: toNumber(position.z, "z"),
-  };
-}
-
-export function fromVec3(position: Wire.Vec3): Vec3 {
-  return position;
+  const { x, y, z } = position;
+  if (typeof x === "number" && typeof y === "number" && typeof z === "number") return { x, y, z };
+  return { x: toNumber(x, "x"), y: toNumber(y, "y"), z: toNumber(z, "z") };
 }
 
 export function toSpawn(point: Spawn): Wire.Spawn {
-  checkFields(point, "a point", "position", "heading", "interior", "data", "team");
+  checkFieldsOfPoint(point);
   return {
     position: toVec3(point.position),
     heading: toNumber(point.heading ?? 0, "heading"),
@@ -152,15 +158,19 @@ export function toSpawn(point: Spawn): Wire.Spawn {
 }
 
 export function fromSpawn(point: Wire.Spawn): Spawn {
-  return { ...point, data: fromJson(point.data) };
+  const made: Spawn = point;
+  made.data = fromJson(point.data);
+  return made;
 }
 
 export function fromSpawnPoint({ point, team }: Wire.SpawnPoint): SpawnPoint {
-  return { ...fromSpawn(point), team: team ?? undefined };
+  const made = fromSpawn(point) as SpawnPoint;
+  made.team = team ?? undefined;
+  return made;
 }
 
 export function toStack(stack: Stack): Wire.Stack {
-  checkFields(stack, "a stack", "item", "quantity", "data", "slot");
+  checkFieldsOfStack(stack);
   const quantity = toNumber(stack.quantity, "quantity");
   return {
     item: toText(stack.item, "item"),
@@ -171,11 +181,15 @@ export function toStack(stack: Stack): Wire.Stack {
 }
 
 export function fromStack(stack: Wire.Stack): Stack {
-  return { ...stack, data: fromJson(stack.data) };
+  const made: Stack = stack;
+  made.data = fromJson(stack.data);
+  return made;
 }
 
 export function fromCarriedStack({ stack, slot }: Wire.CarriedStack): CarriedStack {
-  return { ...fromStack(stack), slot: slot ?? undefined };
+  const made = fromStack(stack) as CarriedStack;
+  made.slot = slot ?? undefined;
+  return made;
 }
 
 export function toKeep(keep: Keep): Wire.Variant {
@@ -196,7 +210,7 @@ export function toAudience(to: Audience): Wire.Variant {
 
 export function toHolder(holder: Holder): Wire.Variant {
   if (holder instanceof Life) return { tag: "player", val: toPlayerId(holder) };
-  checkFields(holder, "a holder", "player", "slot", "grave", "pile");
+  checkFieldsOfHolder(holder);
   const fields = Object.keys(holder).filter((field) => field !== "slot" || !("player" in holder));
   if (fields.length !== 1 || fields[0] === "slot") {
     throw new TypeError("a holder has one of player (perhaps with slot), grave and pile");

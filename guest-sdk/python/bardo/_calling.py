@@ -1,11 +1,10 @@
 """Calling one of the author's handlers: what it prints, and what it raises."""
 
-import functools
 import inspect
 import io
 import traceback
 from collections.abc import Callable
-from typing import Any, NoReturn, ParamSpec, TypeVar
+from typing import Any, NoReturn
 
 from wit_world.imports import env
 
@@ -14,10 +13,10 @@ from ._by_hand import log
 from ._snapshot import AUTHOR_FOLDER, advice
 from ._types import Level
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
 handlers: dict[str, Callable[..., Any]] = {}
+
+unfinished: dict[Level, str] = {}
+"""What has been printed since the last line break, if anything."""
 
 
 class _LogStream(io.TextIOBase):
@@ -25,23 +24,32 @@ class _LogStream(io.TextIOBase):
 
     def __init__(self, level: Level) -> None:
         self._level = level
-        self._unfinished = ""
 
     def write(self, text: str) -> int:
-        *lines, self._unfinished = (self._unfinished + text).split("\n")
+        *lines, rest = (unfinished.get(self._level, "") + text).split("\n")
+        if rest:
+            unfinished[self._level] = rest
+        else:
+            unfinished.pop(self._level, None)
         for line in lines:
             log(self._level, line)
         return len(text)
 
     def flush(self) -> None:
-        if self._unfinished:
+        if self._level in unfinished:
             self.write("\n")
 
 
 streams = _LogStream("info"), _LogStream("warn")
 
 
-def _report(error: BaseException) -> NoReturn:
+def flush() -> None:
+    for stream in streams:
+        stream.flush()
+
+
+def report(error: BaseException) -> NoReturn:
+    """Ends the handler as a fault, with the author's own files and lines."""
     frames = [
         (f"{code.co_filename.removeprefix(AUTHOR_FOLDER)}:{line}", code.co_name)
         for frame, line in traceback.walk_tb(error.__traceback__)
@@ -51,29 +59,11 @@ def _report(error: BaseException) -> NoReturn:
     if frames:
         message = f"{frames[-1][0]}: {message}"
     backtrace = "\n".join(f"{place}: in {name}" for place, name in frames[:-33:-1])
-    for stream in streams:
-        stream.flush()
+    flush()
     env.fail(wire.to_text(message, "a message"), backtrace)
     raise error
 
 
-def guard(export: Callable[P, T]) -> Callable[P, T]:
-    @functools.wraps(export)
-    def guarded(*args: P.args, **kwargs: P.kwargs) -> T:
-        try:
-            answer = export(*args, **kwargs)
-        except BaseException as error:
-            _report(error)
-        for stream in streams:
-            stream.flush()
-        return answer
-
-    return guarded
-
-
-def call_handler(name: str, *values: object) -> Any:
-    handler = handlers.get(name)
-    answer = handler(*values) if handler else None
-    if answer is not None and inspect.isawaitable(answer):
+def check_answer(name: str, answer: object) -> None:
+    if inspect.isawaitable(answer):
         raise TypeError(f"{name} cannot be async; use a timer")
-    return answer

@@ -13,7 +13,7 @@ from wit_world.imports import env, sdk
 from . import _snapshot
 from . import _wire as wire
 from ._by_hand import log
-from ._calling import call_handler, guard, handlers, streams
+from ._calling import check_answer, flush, handlers, report, streams
 from ._handlers import *  # noqa: F403
 from ._handlers import LEVELS
 
@@ -43,17 +43,26 @@ def connect(entry: str, level: int) -> None:
         raise NameError(f"{entry}.py has no handler; define one of {', '.join(names)}")
 
 
+def _enter_world() -> None:
+    wire.in_world = True
+    sys.stdout, sys.stderr = streams
+    # The build's snapshot froze the seed that Python chose.
+    random.seed(int(env.random() * 2**53))
+    for warning in _snapshot.thaw():
+        log("warn", warning)
+    # Under API 1.0 every handler is still raised, since a recording counts the calls.
+    api_level = sdk.api_level()
+    for name, level in LEVELS.items():
+        if max(level, 1) <= api_level and name != "start" and name not in handlers:
+            sdk.lacks(name.replace("_", "-"))
+
+
 class StartEvents(exports.StartEvents):
-    @guard
     def start(self, settings: str) -> None:
-        wire.in_world = True
-        sys.stdout, sys.stderr = streams
-        # The build's snapshot froze the seed that Python chose.
-        random.seed(int(env.random() * 2**53))
-        for warning in _snapshot.thaw():
-            log("warn", warning)
-        api_level = sdk.api_level()
-        for name, level in LEVELS.items():
-            if 0 < level <= api_level and name not in handlers:
-                sdk.lacks(name.replace("_", "-"))
-        call_handler("start", json.loads(settings))
+        try:
+            _enter_world()
+            if handler := handlers.get("start"):
+                check_answer("start", handler(json.loads(settings)))
+        except BaseException as error:
+            report(error)
+        flush()

@@ -10,7 +10,7 @@ from wit_world.imports import types as host_types
 
 from . import _shapes as shapes
 from . import _types as types
-from ._calling import call_handler, guard
+from ._calling import check_answer, flush, handlers, report, unfinished
 
 __all__ = [
     "LEVELS",
@@ -49,126 +49,259 @@ LEVELS = {
 
 
 class DeathEvents(exports.DeathEvents):
-    @guard
     def player_death(self, death: host_types.Death) -> None:
-        call_handler("player_death", types.from_death(death))
+        try:
+            handler = handlers.get("player_death")
+            answer = handler(types.from_death(death)) if handler else None
+            if answer is not None:
+                check_answer("player_death", answer)
+        except BaseException as error:
+            report(error)
+        finally:
+            if unfinished:
+                flush()
 
 
 class PlayerEvents(exports.PlayerEvents):
-    @guard
     def player_join(
         self, player: host_types.Life, returning: bool
     ) -> host_player_events.JoinChoice:
-        answer = call_handler("player_join", shapes.from_life(player), returning)
-        return shapes.to_join_choice(answer)
+        try:
+            handler = handlers.get("player_join")
+            answer = handler(shapes.from_life(player), returning) if handler else None
+            if answer is not None:
+                check_answer("player_join", answer)
+            return shapes.to_join_choice(answer)
+        except BaseException as error:
+            report(error)
+        finally:
+            if unfinished:
+                flush()
 
-    @guard
     def player_leave(self, player: host_types.Life) -> None:
-        call_handler("player_leave", shapes.from_life(player))
+        try:
+            handler = handlers.get("player_leave")
+            answer = handler(shapes.from_life(player)) if handler else None
+            if answer is not None:
+                check_answer("player_leave", answer)
+        except BaseException as error:
+            report(error)
+        finally:
+            if unfinished:
+                flush()
 
-    @guard
     def player_spawn(
         self, player: host_types.Life, point: host_types.Spawn, cause: host_player_events.SpawnCause
     ) -> None:
-        call_handler(
-            "player_spawn",
-            shapes.from_life(player),
-            shapes.from_spawn(point),
-            types.from_spawn_cause(cause),
-        )
+        try:
+            handler = handlers.get("player_spawn")
+            answer = (
+                handler(
+                    shapes.from_life(player),
+                    shapes.from_spawn(point),
+                    types.from_spawn_cause(cause),
+                )
+                if handler
+                else None
+            )
+            if answer is not None:
+                check_answer("player_spawn", answer)
+        except BaseException as error:
+            report(error)
+        finally:
+            if unfinished:
+                flush()
 
 
 class TimerEvents(exports.TimerEvents):
-    @guard
     def timer(self, name: str, data: str | None) -> None:
-        call_handler("timer", name, shapes.from_json(data))
+        try:
+            handler = handlers.get("timer")
+            answer = handler(name, shapes.from_json(data)) if handler else None
+            if answer is not None:
+                check_answer("timer", answer)
+        except BaseException as error:
+            report(error)
+        finally:
+            if unfinished:
+                flush()
 
 
 class GameEvents(exports.GameEvents):
-    @guard
     def game_event(self, name: str, player: host_types.Life | None, data: str | None) -> None:
-        call_handler(
-            "game_event",
-            name,
-            None if player is None else shapes.from_life(player),
-            shapes.from_json(data),
-        )
+        try:
+            handler = handlers.get("game_event")
+            answer = (
+                handler(
+                    name,
+                    None if player is None else shapes.from_life(player),
+                    shapes.from_json(data),
+                )
+                if handler
+                else None
+            )
+            if answer is not None:
+                check_answer("game_event", answer)
+        except BaseException as error:
+            report(error)
+        finally:
+            if unfinished:
+                flush()
 
 
 class GraveEvents(exports.GraveEvents):
-    @guard
     def grave_looted(
         self, grave: host_grave_events.Grave, looter: host_types.Life, taken: list[host_items.Stack]
     ) -> None:
-        call_handler(
-            "grave_looted",
-            types.from_grave(grave),
-            shapes.from_life(looter),
-            [shapes.from_stack(it) for it in taken],
-        )
+        try:
+            handler = handlers.get("grave_looted")
+            answer = (
+                handler(
+                    types.from_grave(grave),
+                    shapes.from_life(looter),
+                    [shapes.from_stack(it) for it in taken],
+                )
+                if handler
+                else None
+            )
+            if answer is not None:
+                check_answer("grave_looted", answer)
+        except BaseException as error:
+            report(error)
+        finally:
+            if unfinished:
+                flush()
 
-    @guard
     def grave_expired(self, grave: host_grave_events.Grave) -> None:
-        call_handler("grave_expired", types.from_grave(grave))
+        try:
+            handler = handlers.get("grave_expired")
+            answer = handler(types.from_grave(grave)) if handler else None
+            if answer is not None:
+                check_answer("grave_expired", answer)
+        except BaseException as error:
+            report(error)
+        finally:
+            if unfinished:
+                flush()
 
 
 class LossEvents(exports.LossEvents):
-    @guard
     def death_settled(self, victim: host_types.Life, grave: str | None) -> None:
-        call_handler("death_settled", shapes.from_life(victim), grave)
+        try:
+            handler = handlers.get("death_settled")
+            answer = handler(shapes.from_life(victim), grave) if handler else None
+            if answer is not None:
+                check_answer("death_settled", answer)
+        except BaseException as error:
+            report(error)
+        finally:
+            if unfinished:
+                flush()
 
 
 class GrantEvents(exports.GrantEvents):
-    @guard
     def choose_spawn(self, victim: host_types.Life, wish: str | None) -> host_types.Spawn | None:
-        answer = call_handler("choose_spawn", shapes.from_life(victim), shapes.from_json(wish))
-        return None if answer is None else shapes.to_spawn(answer)
+        try:
+            handler = handlers.get("choose_spawn")
+            answer = handler(shapes.from_life(victim), shapes.from_json(wish)) if handler else None
+            if answer is not None:
+                check_answer("choose_spawn", answer)
+            return None if answer is None else shapes.to_spawn(answer)
+        except BaseException as error:
+            report(error)
+        finally:
+            if unfinished:
+                flush()
 
 
 class TeamEvents(exports.TeamEvents):
-    @guard
     def team_changed(
         self, player: host_types.Life, old_team: str | None, new_team: str | None
     ) -> None:
-        call_handler("team_changed", shapes.from_life(player), old_team, new_team)
+        try:
+            handler = handlers.get("team_changed")
+            answer = handler(shapes.from_life(player), old_team, new_team) if handler else None
+            if answer is not None:
+                check_answer("team_changed", answer)
+        except BaseException as error:
+            report(error)
+        finally:
+            if unfinished:
+                flush()
 
 
 class MessageEvents(exports.MessageEvents):
-    @guard
     def message(
         self, sender: str, topic: str, player: host_types.Life | None, data: str | None
     ) -> None:
-        call_handler(
-            "message",
-            sender,
-            topic,
-            None if player is None else shapes.from_life(player),
-            shapes.from_json(data),
-        )
+        try:
+            handler = handlers.get("message")
+            answer = (
+                handler(
+                    sender,
+                    topic,
+                    None if player is None else shapes.from_life(player),
+                    shapes.from_json(data),
+                )
+                if handler
+                else None
+            )
+            if answer is not None:
+                check_answer("message", answer)
+        except BaseException as error:
+            report(error)
+        finally:
+            if unfinished:
+                flush()
 
 
 class PileEvents(exports.PileEvents):
-    @guard
     def pile_looted(
         self, pile: str, looter: host_types.Life, taken: list[host_items.Stack]
     ) -> None:
-        call_handler(
-            "pile_looted", pile, shapes.from_life(looter), [shapes.from_stack(it) for it in taken]
-        )
+        try:
+            handler = handlers.get("pile_looted")
+            answer = (
+                handler(pile, shapes.from_life(looter), [shapes.from_stack(it) for it in taken])
+                if handler
+                else None
+            )
+            if answer is not None:
+                check_answer("pile_looted", answer)
+        except BaseException as error:
+            report(error)
+        finally:
+            if unfinished:
+                flush()
 
-    @guard
     def pile_expired(self, pile: str) -> None:
-        call_handler("pile_expired", pile)
+        try:
+            handler = handlers.get("pile_expired")
+            answer = handler(pile) if handler else None
+            if answer is not None:
+                check_answer("pile_expired", answer)
+        except BaseException as error:
+            report(error)
+        finally:
+            if unfinished:
+                flush()
 
 
 class OrderEvents(exports.OrderEvents):
-    @guard
     def order_short(
         self, player: host_types.Life, stacks: list[host_items.Stack], adding: bool
     ) -> None:
-        call_handler(
-            "order_short",
-            shapes.from_life(player),
-            [shapes.from_stack(it) for it in stacks],
-            adding,
-        )
+        try:
+            handler = handlers.get("order_short")
+            answer = (
+                handler(shapes.from_life(player), [shapes.from_stack(it) for it in stacks], adding)
+                if handler
+                else None
+            )
+            if answer is not None:
+                check_answer("order_short", answer)
+        except BaseException as error:
+            report(error)
+        finally:
+            if unfinished:
+                flush()

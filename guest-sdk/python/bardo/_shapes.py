@@ -1,4 +1,8 @@
-"""What has a shape of its own in Python, on its way to the bindings and back."""
+"""What has a shape of its own in Python, on its way to the bindings and back.
+
+A record from the bindings is new each time, and has the same fields as the SDK's class. So it is
+given that class, for a quarter of the fuel that making a frozen dataclass costs.
+"""
 
 from __future__ import annotations
 
@@ -30,6 +34,9 @@ from ._values import (
     Vec3,
 )
 
+# What `Vec3(x, y, z)` comes to.
+_new_tuple = tuple.__new__
+
 _LOOTERS: dict[str, items.Looters] = {
     "usual": items.Looters_Usual(),
     "everyone": items.Looters_Everyone(),
@@ -47,8 +54,9 @@ class LifeByHand(LifeBase):
 
         The delay counts from the death. What is left out comes from the host's defaults.
         """
-        delay = None
-        if delay_ms is not None:
+        if delay_ms is None or (type(delay_ms) is int and 0 <= delay_ms <= wire.MAX_U32):
+            delay = delay_ms
+        else:
             # What no u32 holds goes as the largest, which the host refuses as `invalid-delay`.
             fits = 0 <= wire.to_number(delay_ms, "delay_ms") <= wire.MAX_U32
             delay = int(delay_ms) if fits else wire.MAX_U32
@@ -88,14 +96,16 @@ def get_player(player: LifeBase | int) -> contract.Player | Refusal:
     return found if isinstance(found, Refusal) else contract.from_player(found)
 
 
-def from_life(life: types.Life) -> contract.Life:
-    return contract.Life(life.player, life.number)
+def from_life(life: Any) -> contract.Life:
+    life.__class__ = contract.Life
+    made: contract.Life = life
+    return made
 
 
 def to_life(life: LifeBase) -> types.Life:
     if not isinstance(life, LifeBase):
         raise TypeError(f"expected a life, not {life!r}")
-    return types.Life(life.player, life.number)
+    return life  # type: ignore[return-value]  # The bindings only read its fields.
 
 
 def _is_id(value: object) -> bool:
@@ -146,6 +156,8 @@ def _check_keys(value: object) -> None:
 def to_json(value: Any) -> str | None:
     if value is None:
         return None
+    if type(value) is int:
+        return repr(value)
     text = _ENCODER.encode(value)
     if _DOUBTFUL_KEY.search(text):
         _check_keys(value)
@@ -153,16 +165,25 @@ def to_json(value: Any) -> str | None:
 
 
 def from_json(text: str | None) -> Any:
-    return None if text is None else _DECODER.decode(text)
+    if text is None:
+        return None
+    # `decode` skips blanks with regular expressions, which cost more than most values do.
+    if not text[:1].isspace():
+        value, end = _DECODER.raw_decode(text)
+        if end == len(text):
+            return value
+    return _DECODER.decode(text)
 
 
 def to_vec3(position: Position) -> types.Vec3:
     x, y, z = position
+    if isinstance(x, wire.NUMBERS) and isinstance(y, wire.NUMBERS) and isinstance(z, wire.NUMBERS):
+        return types.Vec3(float(x), float(y), float(z))
     return types.Vec3(wire.to_number(x, "x"), wire.to_number(y, "y"), wire.to_number(z, "z"))
 
 
 def from_vec3(position: types.Vec3) -> Vec3:
-    return Vec3(position.x, position.y, position.z)
+    return _new_tuple(Vec3, (position.x, position.y, position.z))
 
 
 def to_spawn(point: Spawn) -> types.Spawn:
@@ -185,13 +206,19 @@ def from_spawn_point(spawn: env.SpawnPoint) -> SpawnPoint:
     return SpawnPoint(point.position, point.heading, point.interior, point.data, spawn.team)
 
 
-def from_stack(stack: items.Stack) -> Stack:
-    return Stack(stack.item, stack.quantity, from_json(stack.data))
+def from_stack(stack: Any) -> Stack:
+    stack.data = from_json(stack.data)
+    stack.__class__ = Stack
+    made: Stack = stack
+    return made
 
 
 def from_carried_stack(held: items.CarriedStack) -> CarriedStack:
-    stack = held.stack
-    return CarriedStack(stack.item, stack.quantity, from_json(stack.data), held.slot)
+    stack: Any = held.stack
+    stack.data, stack.slot = from_json(stack.data), held.slot
+    stack.__class__ = CarriedStack
+    made: CarriedStack = stack
+    return made
 
 
 def to_stack(stack: Stack) -> items.Stack:

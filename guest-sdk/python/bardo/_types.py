@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from wit_world.exports import grave_events as host_grave_events
 from wit_world.exports import player_events as host_player_events
@@ -233,7 +233,11 @@ class Death:
 
 
 def from_attacker(value: host_combat.Attacker) -> Attacker:
-    return Attacker(shapes.from_life(value.life), value.damage, value.weapon, value.last_at_ms)
+    draft: Any = value
+    draft.life = shapes.from_life(value.life)
+    draft.__class__ = Attacker
+    made: Attacker = draft
+    return made
 
 
 def from_zone(value: host_items.Zone) -> Zone:
@@ -249,16 +253,13 @@ def to_destination(value: Destination) -> host_items.Destination:
 
 
 def from_grave_info(value: host_holders.GraveInfo) -> GraveInfo:
-    return GraveInfo(
-        value.id,
-        value.pile,
-        None if value.owner is None else shapes.from_life(value.owner),
-        shapes.from_vec3(value.position),
-        value.interior,
-        value.expires_at_ms,
-        value.pending,
-        [shapes.from_stack(it) for it in value.contents],
-    )
+    draft: Any = value
+    draft.owner = None if value.owner is None else shapes.from_life(value.owner)
+    draft.position = shapes.from_vec3(value.position)
+    draft.contents = [shapes.from_stack(it) for it in value.contents]
+    draft.__class__ = GraveInfo
+    made: GraveInfo = draft
+    return made
 
 
 def from_state(value: host_players.State) -> State:
@@ -267,16 +268,13 @@ def from_state(value: host_players.State) -> State:
 
 
 def from_player(value: host_players.Player) -> Player:
-    return Player(
-        shapes.from_life(value.life),
-        value.key,
-        value.name,
-        value.team,
-        from_state(value.state),
-        value.online,
-        shapes.from_vec3(value.position),
-        value.interior,
-    )
+    draft: Any = value
+    draft.life = shapes.from_life(value.life)
+    draft.state = from_state(value.state)
+    draft.position = shapes.from_vec3(value.position)
+    draft.__class__ = Player
+    made: Player = draft
+    return made
 
 
 _LEVELS = {wire.word(case): case for case in host_env.Level}
@@ -292,22 +290,19 @@ def from_spawn_cause(value: host_player_events.SpawnCause) -> SpawnCause:
 
 
 def from_grave(value: host_grave_events.Grave) -> Grave:
-    return Grave(
-        value.id,
-        value.pile,
-        shapes.from_life(value.owner),
-        shapes.from_vec3(value.position),
-        value.interior,
-    )
+    draft: Any = value
+    draft.owner = shapes.from_life(value.owner)
+    draft.position = shapes.from_vec3(value.position)
+    draft.__class__ = Grave
+    made: Grave = draft
+    return made
 
 
 def from_death(value: host_types.Death) -> Death:
-    return Death(
-        shapes.from_life(value.victim),
-        None if value.killer is None else shapes.from_life(value.killer),
-        value.weapon,
-        value.body_part,
-        shapes.from_vec3(value.position),
-        value.interior,
-        value.at_ms,
-    )
+    draft: Any = value
+    draft.victim = shapes.from_life(value.victim)
+    draft.killer = None if value.killer is None else shapes.from_life(value.killer)
+    draft.position = shapes.from_vec3(value.position)
+    draft.__class__ = Death
+    made: Death = draft
+    return made

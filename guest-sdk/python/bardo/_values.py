@@ -50,6 +50,16 @@ class Spawn:
     data: Any = None
     """Rides the grant to the game: spawn protection, a vehicle, health."""
 
+    # What `dataclass` writes for a frozen class costs twice the fuel.
+    def __init__(
+        self, position: Position, heading: float = 0, interior: int = 0, data: Any = None
+    ) -> None:
+        fields = self.__dict__
+        fields["position"] = position
+        fields["heading"] = heading
+        fields["interior"] = interior
+        fields["data"] = data
+
 
 @dataclass(frozen=True)
 class SpawnPoint(Spawn):

@@ -7,7 +7,7 @@ the error has the script's line.
 import re
 from collections.abc import Callable
 from enum import Enum
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
 from componentize_py_types import Err
 
@@ -17,31 +17,48 @@ MAX_U32 = 0xFFFF_FFFF
 
 _CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
-P = ParamSpec("P")
+_TOO_EARLY = "a module's top level runs at build time; move this call into start()"
+# Made once: `int | float` costs more fuel than the rest of a check.
+NUMBERS = (int, float)
+
+Args = TypeVarTuple("Args")
 T = TypeVar("T")
 
 in_world = False
 """False while the build imports the gamemode, when there is no host to call."""
 
 
-def call(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+# None of these three calls another, since passing `*args` on is as dear as four plain calls.
+def call(function: Callable[[*Args], T], *args: *Args) -> T:
     if not in_world:
-        raise RuntimeError("a module's top level runs at build time; move this call into start()")
-    return function(*args, **kwargs)
+        raise RuntimeError(_TOO_EARLY)
+    return function(*args)
 
 
-def ask(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T | Refusal:
+def ask(function: Callable[[*Args], T], *args: *Args) -> T | Refusal:
     """Turns the refusal that a binding raises into a value."""
+    if not in_world:
+        raise RuntimeError(_TOO_EARLY)
     try:
-        return call(function, *args, **kwargs)
+        return function(*args)
     except Err as refused:
-        case = type(refused.value).__name__.removeprefix("Error_")
-        return Refusal(refused.value.value if case == "Other" else _CAPITAL.sub("-", case).lower())
+        return _refusal(refused.value)
 
 
-def act(function: Callable[P, None], *args: P.args, **kwargs: P.kwargs) -> Done:
-    refusal = ask(function, *args, **kwargs)
-    return True if refusal is None else refusal
+def act(function: Callable[[*Args], None], *args: *Args) -> Done:
+    """The same, for a call with no answer."""
+    if not in_world:
+        raise RuntimeError(_TOO_EARLY)
+    try:
+        function(*args)
+    except Err as refused:
+        return _refusal(refused.value)
+    return True
+
+
+def _refusal(error: Any) -> Refusal:
+    case = type(error).__name__.removeprefix("Error_")
+    return Refusal(error.value if case == "Other" else _CAPITAL.sub("-", case).lower())
 
 
 def to_text(value: str, what: str) -> str:
@@ -51,12 +68,14 @@ def to_text(value: str, what: str) -> str:
 
 
 def to_number(value: float, what: str) -> float:
-    if not isinstance(value, int | float):
+    if not isinstance(value, NUMBERS):
         raise TypeError(f"{what} must be a number, not {value!r}")
     return float(value)
 
 
 def to_u32(value: float, what: str) -> int:
+    if type(value) is int and 0 <= value <= MAX_U32:
+        return value
     if not 0 <= to_number(value, what) <= MAX_U32:
         raise ValueError(f"{what} must be from 0 to {MAX_U32}, not {value!r}")
     return int(value)

@@ -57,6 +57,13 @@ fn faults(game: &mut Game, name: &str, words: &[&str]) -> Value {
     fault
 }
 
+/// How often a join raises `player-spawn`.
+fn spawns_raised(gamemode: &Gamemode) -> u64 {
+    let mut game = world(gamemode, 1);
+    game.join("ann").one("spawned");
+    json!(game.mod_info(0).handlers)["player-spawn"].as_u64().unwrap_or(0)
+}
+
 /// `file:line` for the one line of an ordinary gamemode that has this text.
 fn place(file: &str, text: &str) -> String {
     let source = read(format!("tests/e2e/languages/ordinary/{file}"));

@@ -266,17 +266,42 @@ fn receive(value: &str, ty: &Ty, here: &str) -> String {
             same if same == "it" => value.into(),
             other => format!("{value}.map((it) => {other})"),
         },
-        Ty::Named(named) if !named.is_enum() => {
+        Ty::Named(named) if needs_converting(named) => {
             format!("{}({value})", converter("from", named, here))
         }
         _ => value.into(),
     }
 }
 
-fn check_fields(value: &str, what: &str, fields: &[Field]) -> String {
+/// Whether a received type differs from what the bindings make of it.
+fn needs_converting(named: &Named) -> bool {
+    match &named.shape {
+        Shape::Record(fields) => fields.iter().any(|it| receive("it", &it.ty, "") != "it"),
+        Shape::Enum(_) => false,
+        Shape::Variant(_) => true,
+    }
+}
+
+/// Defines `checkFieldsOfName`, which refuses an object with other fields.
+fn field_check(name: &str, fields: &[Field]) -> String {
+    let fields = list(fields, |it| format!("{:?}", camel(&it.name)));
+    format!("const checkFieldsOf{} = wire.fieldCheck({:?}, {fields});\n", pascal(name), a(name))
+}
+
+/// The bindings' own object is changed in place, which costs far less than a new one.
+fn from_record(named: &Named) -> String {
+    let changes = named.fields().iter().filter_map(|it| {
+        let (name, value) = (camel(&it.name), format!("value.{}", camel(&it.name)));
+        let received = receive(&value, &it.ty, "");
+        (received != value).then(|| format!("made.{name} = {received};\n"))
+    });
     format!(
-        "wire.checkFields({value}, {what:?}, {});",
-        list(fields, |it| format!("{:?}", camel(&it.name)))
+        "export function from{0}(value: Wire.{0}): {0} {{
+            const made = value as unknown as {0};
+            {1}return made;
+        }}\n",
+        pascal(&named.name),
+        changes.collect::<String>()
     )
 }
 
@@ -290,35 +315,33 @@ fn converters(api: &Api) -> String {
                     a(&named.name),
                     words(named).join(", ")
                 ),
-                false => format!(
-                    "{} return {{ {} }};",
-                    check_fields("value", &a(&named.name), fields),
-                    list(fields, |it| format!(
-                        "{}: {}",
-                        camel(&it.name),
-                        send_field("value.", it, "")
-                    ))
-                ),
+                false => {
+                    code += &(field_check(&named.name, fields) + "\n");
+                    let sent = |it| send_field("value.", it, "");
+                    let fields = list(fields, |it| format!("{}: {}", camel(&it.name), sent(it)));
+                    format!("checkFieldsOf{name}(value); return {{ {fields} }};")
+                }
             };
             code +=
                 &format!("export function to{name}(value: {name}): Wire.{name} {{ {body} }}\n\n");
         }
-        if api.is_received(named) && !named.is_enum() {
-            let fields = list(fields, |it| {
-                format!(
-                    "{0}: {1}",
-                    camel(&it.name),
-                    receive(&format!("value.{}", camel(&it.name)), &it.ty, "")
-                )
-            });
-            code += &format!(
-                "export function from{name}(value: Wire.{name}): {name} {{ return {{ {fields} }}; }}\n"
-            );
+        if api.is_received(named) && needs_converting(named) {
+            code += &from_record(named);
         }
         code
     });
+    let records = api.types.iter().filter(|it| matches!(it.shape, Shape::Record(_)));
+    let records = list(records, |named| {
+        let fields: Vec<_> = named.fields().iter().map(|it| camel(&it.name)).collect();
+        format!("{:?}", fields.join(" "))
+    });
     format!(
-        "{}import * as wire from \"../wire.ts\";\n\n{code}",
+        "{}import * as wire from \"../wire.ts\";
+
+        /** The fields of each record, in order. */
+        export const RECORDS = [{records}];
+
+        {code}",
         import_types(api, &code, |_| false)
     )
 }
@@ -333,7 +356,7 @@ fn function(api: &Api, call: &Call, start: &str, name: &str, is_method: bool) ->
                 list(arguments, |it| declare(it, true, it.may_be_left_out())),
                 if required == 0 { " = {}" } else { "" }
             ),
-            check_fields("options", &a(&call.name), arguments),
+            format!("checkFieldsOf{}(options);", pascal(&call.name)),
             "options.",
         ),
         false => (
@@ -357,11 +380,13 @@ fn function(api: &Api, call: &Call, start: &str, name: &str, is_method: bool) ->
             used => (spell(ty, false), format!("((answer) => {used})({called})")),
         },
     };
+    let attempt = format!(
+        "try {{ return {{ ok: true, value: {value} }}; }}
+        catch (thrown) {{ return wire.fromRefusal(thrown); }}"
+    );
     let (returns, body) = match (call.is_refusable, call.answer.is_some()) {
-        (true, true) => {
-            (format!("Result<{returns}>"), format!("return wire.attempt(() => {value});"))
-        }
-        (true, false) => ("Result".into(), format!("return wire.attempt(() => {value});")),
+        (true, true) => (format!("Result<{returns}>"), attempt),
+        (true, false) => ("Result".into(), attempt),
         (false, true) => (returns, format!("return {value};")),
         (false, false) => (returns, format!("{value};")),
     };
@@ -390,8 +415,13 @@ fn calls(api: &Api) -> String {
         });
         format!("{}export const {module} = {{\n{functions}}};\n", docs(0, about))
     });
+    let named = api.public_calls().filter(|call| call.spec.named && !call.is_by_hand(Side::Js));
+    let checks: String = named
+        .map(|call| field_check(&call.name, &call.params[usize::from(call.spec.method)..]))
+        .collect();
     let code = format!(
-        "/**
+        "{checks}
+        /**
          * One life of one player. A stale one can never touch a later life, and it keeps its methods in
          * storage and in a timer's data.
          */
@@ -415,39 +445,50 @@ fn handlers(api: &Api) -> String {
     let entry = |Handler { name, params, answer, .. }: &Handler| {
         let declared = list(params, |it| format!("{}: {}", camel(&it.name), wire(&it.ty)));
         let passed = list(params, |it| receive(&camel(&it.name), &it.ty, "convert."));
-        let called = format!("mode().{}?.({passed})", camel(name));
-        match answer {
-            None => format!("{}: guard(({declared}) => {called}),", camel(name)),
+        let called = format!("mode.{}?.({passed})", camel(name));
+        let body = match answer {
+            None => format!("finish({called});"),
             Some(ty) => format!(
-                "{}: guard(({declared}) => {called}, (answer) => {}),",
-                camel(name),
+                "const answer = answerNow({called}, \"a handler that gives an answer\"); return {};",
                 send("answer", ty, "the answer", "convert.")
             ),
-        }
-    };
-    let entries = lines(api.handlers.iter().filter(|it| !it.is_by_hand(Side::Js)), entry);
-    let later = lines(api.handlers.iter().filter(|it| it.level > 0), |it| {
+        };
+        let returns = answer.as_ref().map_or("void".into(), wire);
         format!(
-            "if (level >= {} && !mode.{}) host.sdk.lacks({:?});",
-            it.level,
+            "{}({declared}): {returns} {{ try {{ {body} }} catch (thrown) {{ fail(thrown); }} }},",
+            camel(name)
+        )
+    };
+    let generated = || api.handlers.iter().filter(|it| !it.is_by_hand(Side::Js));
+    let entries = lines(generated(), entry);
+    let lacks = lines(generated(), |it| {
+        format!(
+            "if (level >= {} && !({:?} in mode)) host.sdk.lacks({:?});",
+            it.level.max(1),
             camel(&it.name),
             it.name
         )
     });
     format!(
-        "import type {{ Guard }} from \"../exports.ts\";
+        "import {{ answerNow, fail, finish }} from \"../runtime/index.ts\";
         import type {{ Handlers }} from \"../types.ts\";
         import * as wire from \"../wire.ts\";
         import * as convert from \"./convert.ts\";
         import * as host from \"./host.ts\";
 
-        /** The component's exports, but for `start`. */
-        export function dispatch(guard: Guard, mode: () => Handlers) {{ return {{\n{entries}}}; }}
+        let mode: Handlers = {{}};
 
-        /** Spares the host the raising of handlers that the gamemode does not have. */
-        export function declareLacks(mode: Handlers): void {{
+        /** The component's exports, but for `start`. */
+        export const dispatch = {{\n{entries}}};
+
+        /**
+         * Takes the author's module, and spares the host the raising of handlers that it lacks. Under API
+         * 1.0 all are still raised, since a recording counts the calls.
+         */
+        export function adopt(loaded: Handlers): void {{
+            mode = loaded;
             const level = host.sdk.apiLevel();
-            {later}
+            {lacks}
         }}"
     )
 }

@@ -187,6 +187,22 @@ fn definition(api: &Api, named: &Named) -> String {
     )
 }
 
+/// The bindings' own object is changed in place, which costs far less than a frozen dataclass.
+fn from_record(class: &str, fields: &[Field]) -> String {
+    let changes = fields.iter().filter_map(|it| {
+        let (name, value) = (identifier(&it.name), format!("value.{}", identifier(&it.name)));
+        let received = receive(&value, &it.ty, "");
+        (received != value).then(|| format!("    draft.{name} = {received}\n"))
+    });
+    format!(
+        "draft: Any = value
+{}    draft.__class__ = {class}
+    made: {class} = draft
+    return made",
+        changes.collect::<String>()
+    )
+}
+
 fn converters(api: &Api, named: &Named) -> String {
     let (name, class, wire) = (snake(&named.name), pascal(&named.name), wire_path(named));
     let (fields, mut code) = (named.fields(), String::new());
@@ -212,10 +228,7 @@ fn converters(api: &Api, named: &Named) -> String {
     if api.is_received(named) {
         let body = match named.is_enum() {
             true => format!("word: {class} = wire.word(value)\n    return word"),
-            false => format!(
-                "return {class}({})",
-                list(fields, |it| receive(&format!("value.{}", identifier(&it.name)), &it.ty, ""))
-            ),
+            false => from_record(&class, fields),
         };
         code += &format!("def from_{name}(value: {wire}) -> {class}:\n    {body}\n");
     }
@@ -321,21 +334,31 @@ fn module(api: &Api, module: &str, about: &str) -> String {
     )
 }
 
+/// Each is written out in full, since a wrapper that passes `*args` on is dear.
 fn export(Handler { name, params, answer, .. }: &Handler) -> String {
+    let name = snake(name);
     let declared = list(params, |it| format!("{}: {}", identifier(&it.name), wire(&it.ty)));
-    let raised = format!(
-        "call_handler({:?}, {})",
-        snake(name),
-        list(params, |it| receive(&identifier(&it.name), &it.ty, "types."))
-    );
-    let (returns, body) = match answer {
-        None => ("None".into(), raised),
-        Some(ty) => (
-            wire(ty),
-            format!("answer = {raised}\nreturn {}", send("answer", ty, "the answer", "types.")),
-        ),
+    let passed = list(params, |it| receive(&identifier(&it.name), &it.ty, "types."));
+    let (returns, give) = match answer {
+        None => ("None".into(), String::new()),
+        Some(ty) => {
+            (wire(ty), format!("\n        return {}", send("answer", ty, "the answer", "types.")))
+        }
     };
-    format!("@guard\ndef {}(self, {declared}) -> {returns}:\n{}", snake(name), indented(&body))
+    format!(
+        "def {name}(self, {declared}) -> {returns}:
+    try:
+        handler = handlers.get({name:?})
+        answer = handler({passed}) if handler else None
+        if answer is not None:
+            check_answer({name:?}, answer){give}
+    except BaseException as error:
+        report(error)
+    finally:
+        if unfinished:
+            flush()
+"
+    )
 }
 
 fn handlers(api: &Api) -> String {
@@ -348,7 +371,7 @@ fn handlers(api: &Api) -> String {
         )
     });
     format!(
-        "{}from ._calling import call_handler, guard
+        "{}from ._calling import check_answer, flush, handlers, report, unfinished
 
 __all__ = [\"LEVELS\", {}]
 

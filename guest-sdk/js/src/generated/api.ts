@@ -21,6 +21,9 @@ import * as wire from "../wire.ts";
 import * as convert from "./convert.ts";
 import * as host from "./host.ts";
 
+const checkFieldsOfKill = wire.fieldCheck("a kill", "killer", "weapon");
+const checkFieldsOfTransfer = wire.fieldCheck("a transfer", "from", "to", "stacks");
+
 /**
  * One life of one player. A stale one can never touch a later life, and it keeps its methods in
  * storage and in a timer's data.
@@ -31,14 +34,23 @@ export class Life extends byHand.LifeBase {
    * carries everything. Needs `players`.
    */
   carried(): Result<CarriedStack[]> {
-    return wire.attempt(() =>
-      host.items.carried(BigInt(this.player)).map((it) => wire.fromCarriedStack(it)),
-    );
+    try {
+      return {
+        ok: true,
+        value: host.items.carried(BigInt(this.player)).map((it) => wire.fromCarriedStack(it)),
+      };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 
   /** Whether a player is skulled, and so keeps nothing in a safe zone. Needs `players`. */
   isSkulled(): Result<boolean> {
-    return wire.attempt(() => host.items.isSkulled(BigInt(this.player)));
+    try {
+      return { ok: true, value: host.items.isSkulled(BigInt(this.player)) };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 
   /**
@@ -46,7 +58,11 @@ export class Life extends byHand.LifeBase {
    * Needs `item-loss`.
    */
   setSkulled(skulled: boolean): Result {
-    return wire.attempt(() => host.items.setSkulled(BigInt(this.player), Boolean(skulled)));
+    try {
+      return { ok: true, value: host.items.setSkulled(BigInt(this.player), Boolean(skulled)) };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 
   /**
@@ -54,7 +70,11 @@ export class Life extends byHand.LifeBase {
    * whichever mod makes the call. Needs `item-loss`.
    */
   setItemLoss(loss: Loss): Result {
-    return wire.attempt(() => host.items.setItemLoss(wire.toLife(this), convert.toLoss(loss)));
+    try {
+      return { ok: true, value: host.items.setItemLoss(wire.toLife(this), convert.toLoss(loss)) };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 
   /**
@@ -62,17 +82,29 @@ export class Life extends byHand.LifeBase {
    * kept items. Needs `give-items`.
    */
   give(stack: Stack): Result {
-    return wire.attempt(() => host.items.give(BigInt(this.player), wire.toStack(stack)));
+    try {
+      return { ok: true, value: host.items.give(BigInt(this.player), wire.toStack(stack)) };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 
   /** Removes from a living player's inventory, all of it or nothing. Needs `take-items`. */
   take(stack: Stack): Result {
-    return wire.attempt(() => host.items.take(BigInt(this.player), wire.toStack(stack)));
+    try {
+      return { ok: true, value: host.items.take(BigInt(this.player), wire.toStack(stack)) };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 
   /** A player, online or kept. Needs `players`. */
   info(): Result<Player> {
-    return wire.attempt(() => convert.fromPlayer(host.players.get(BigInt(this.player))));
+    try {
+      return { ok: true, value: convert.fromPlayer(host.players.get(BigInt(this.player))) };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 
   /**
@@ -80,12 +112,20 @@ export class Life extends byHand.LifeBase {
    * `players`.
    */
   killedBy(): Result<string> {
-    return wire.attempt(() => host.players.killedBy(wire.toLife(this)));
+    try {
+      return { ok: true, value: host.players.killedBy(wire.toLife(this)) };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 
   /** Whether the game has the player in a duel. Needs `players`. */
   inDuel(): Result<boolean> {
-    return wire.attempt(() => host.players.inDuel(BigInt(this.player)));
+    try {
+      return { ok: true, value: host.players.inDuel(BigInt(this.player)) };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 
   /**
@@ -93,12 +133,17 @@ export class Life extends byHand.LifeBase {
    * `players`.
    */
   setTeam(team?: string): Result {
-    return wire.attempt(() =>
-      host.players.setTeam(
-        BigInt(this.player),
-        wire.isGiven(team) ? wire.toText(team, "team") : null,
-      ),
-    );
+    try {
+      return {
+        ok: true,
+        value: host.players.setTeam(
+          BigInt(this.player),
+          wire.isGiven(team) ? wire.toText(team, "team") : null,
+        ),
+      };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 
   /**
@@ -106,12 +151,17 @@ export class Life extends byHand.LifeBase {
    * Since API 1.1.
    */
   setSecretTeam(team?: string): Result {
-    return wire.attempt(() =>
-      host.players.setSecretTeam(
-        BigInt(this.player),
-        wire.isGiven(team) ? wire.toText(team, "team") : null,
-      ),
-    );
+    try {
+      return {
+        ok: true,
+        value: host.players.setSecretTeam(
+          BigInt(this.player),
+          wire.isGiven(team) ? wire.toText(team, "team") : null,
+        ),
+      };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 
   /**
@@ -119,12 +169,20 @@ export class Life extends byHand.LifeBase {
    * until the world's maximum delay has passed since the death. Needs `respawn`.
    */
   holdRespawn(): Result {
-    return wire.attempt(() => host.respawn.holdRespawn(wire.toLife(this)));
+    try {
+      return { ok: true, value: host.respawn.holdRespawn(wire.toLife(this)) };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 
   /** Ends this mod's hold on a dead player, or on one that `playerJoin` held. Needs `respawn`. */
   releaseRespawn(): Result {
-    return wire.attempt(() => host.respawn.releaseRespawn(wire.toLife(this)));
+    try {
+      return { ok: true, value: host.respawn.releaseRespawn(wire.toLife(this)) };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 
   /**
@@ -133,9 +191,14 @@ export class Life extends byHand.LifeBase {
    * `spawn-now`.
    */
   spawnNow(point?: Spawn): Result {
-    return wire.attempt(() =>
-      host.respawn.spawnNow(wire.toLife(this), point ? wire.toSpawn(point) : null),
-    );
+    try {
+      return {
+        ok: true,
+        value: host.respawn.spawnNow(wire.toLife(this), point ? wire.toSpawn(point) : null),
+      };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 
   /**
@@ -144,7 +207,11 @@ export class Life extends byHand.LifeBase {
    * `eliminate`. Since API 1.1.
    */
   eliminate(): Result {
-    return wire.attempt(() => host.respawn.eliminate(wire.toLife(this)));
+    try {
+      return { ok: true, value: host.respawn.eliminate(wire.toLife(this)) };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 
   /**
@@ -152,9 +219,14 @@ export class Life extends byHand.LifeBase {
    * read until the next life starts, and in `playerLeave`. Needs `players`. Since API 1.1.
    */
   attackers(): Result<Attacker[]> {
-    return wire.attempt(() =>
-      host.combat.attackers(wire.toLife(this)).map((it) => convert.fromAttacker(it)),
-    );
+    try {
+      return {
+        ok: true,
+        value: host.combat.attackers(wire.toLife(this)).map((it) => convert.fromAttacker(it)),
+      };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 
   /**
@@ -163,14 +235,19 @@ export class Life extends byHand.LifeBase {
    * Since API 1.1.
    */
   kill(options: { killer?: Life; weapon?: string } = {}): Result {
-    wire.checkFields(options, "a kill", "killer", "weapon");
-    return wire.attempt(() =>
-      host.combat.kill(
-        wire.toLife(this),
-        options.killer ? wire.toLife(options.killer) : null,
-        wire.isGiven(options.weapon) ? wire.toText(options.weapon, "weapon") : null,
-      ),
-    );
+    checkFieldsOfKill(options);
+    try {
+      return {
+        ok: true,
+        value: host.combat.kill(
+          wire.toLife(this),
+          options.killer ? wire.toLife(options.killer) : null,
+          wire.isGiven(options.weapon) ? wire.toText(options.weapon, "weapon") : null,
+        ),
+      };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   }
 }
 
@@ -196,9 +273,18 @@ export const log = byHand.log;
  * `emit`.
  */
 export function emit(name: string, data?: unknown, to?: Audience): Result {
-  return wire.attempt(() =>
-    host.env.emit(wire.toText(name, "name"), wire.toJson(data), wire.toAudience(to ?? "all")),
-  );
+  try {
+    return {
+      ok: true,
+      value: host.env.emit(
+        wire.toText(name, "name"),
+        wire.toJson(data),
+        wire.toAudience(to ?? "all"),
+      ),
+    };
+  } catch (thrown) {
+    return wire.fromRefusal(thrown);
+  }
 }
 
 /**
@@ -206,9 +292,18 @@ export function emit(name: string, data?: unknown, to?: Audience): Result {
  * 1.1.
  */
 export function emitToTeam(team: string, name: string, data?: unknown): Result {
-  return wire.attempt(() =>
-    host.env.emitToTeam(wire.toText(team, "team"), wire.toText(name, "name"), wire.toJson(data)),
-  );
+  try {
+    return {
+      ok: true,
+      value: host.env.emitToTeam(
+        wire.toText(team, "team"),
+        wire.toText(name, "name"),
+        wire.toJson(data),
+      ),
+    };
+  } catch (thrown) {
+    return wire.fromRefusal(thrown);
+  }
 }
 
 /**
@@ -216,7 +311,11 @@ export function emitToTeam(team: string, name: string, data?: unknown): Result {
  * Since API 1.1.
  */
 export function releaseAll(): Result {
-  return wire.attempt(() => host.respawn.releaseAll());
+  try {
+    return { ok: true, value: host.respawn.releaseAll() };
+  } catch (thrown) {
+    return wire.fromRefusal(thrown);
+  }
 }
 
 /**
@@ -224,13 +323,18 @@ export function releaseAll(): Result {
  * returned. Needs `publish`. Since API 1.1.
  */
 export function publish(topic: string, player?: Life, data?: unknown): Result {
-  return wire.attempt(() =>
-    host.messages.publish(
-      wire.toText(topic, "topic"),
-      player ? wire.toLife(player) : null,
-      wire.toJson(data),
-    ),
-  );
+  try {
+    return {
+      ok: true,
+      value: host.messages.publish(
+        wire.toText(topic, "topic"),
+        player ? wire.toLife(player) : null,
+        wire.toJson(data),
+      ),
+    };
+  } catch (thrown) {
+    return wire.fromRefusal(thrown);
+  }
 }
 
 /**
@@ -256,38 +360,53 @@ export const items = {
     to: Holder;
     stacks: readonly Stack[];
   }): Result<string | undefined> {
-    wire.checkFields(options, "a transfer", "from", "to", "stacks");
-    return wire.attempt(
-      () =>
-        host.holders.transfer(
-          wire.toHolder(options.from),
-          wire.toHolder(options.to),
-          wire.toList(options.stacks, "stacks").map((it) => wire.toStack(it)),
-        ) ?? undefined,
-    );
+    checkFieldsOfTransfer(options);
+    try {
+      return {
+        ok: true,
+        value:
+          host.holders.transfer(
+            wire.toHolder(options.from),
+            wire.toHolder(options.to),
+            wire.toList(options.stacks, "stacks").map((it) => wire.toStack(it)),
+          ) ?? undefined,
+      };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   },
   /** Makes a pile of new items, and gives its id. Needs `give-items`. Since API 1.1. */
   dropPile(stacks: readonly Stack[], pile: NewPile): Result<string> {
-    return wire.attempt(() =>
-      host.holders.dropPile(
-        wire.toList(stacks, "stacks").map((it) => wire.toStack(it)),
-        convert.toNewPile(pile),
-      ),
-    );
+    try {
+      return {
+        ok: true,
+        value: host.holders.dropPile(
+          wire.toList(stacks, "stacks").map((it) => wire.toStack(it)),
+          convert.toNewPile(pile),
+        ),
+      };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   },
   /**
    * Up to 100 graves and piles, of one player or of all, the oldest first. For the next page pass
    * the last id as `after`; an empty page is the end. Needs `players`. Since API 1.1.
    */
   graves(owner?: Life | number, after?: string): Result<GraveInfo[]> {
-    return wire.attempt(() =>
-      host.holders
-        .graves(
-          wire.isGiven(owner) ? wire.toPlayerId(owner) : null,
-          wire.isGiven(after) ? wire.toText(after, "after") : null,
-        )
-        .map((it) => convert.fromGraveInfo(it)),
-    );
+    try {
+      return {
+        ok: true,
+        value: host.holders
+          .graves(
+            wire.isGiven(owner) ? wire.toPlayerId(owner) : null,
+            wire.isGiven(after) ? wire.toText(after, "after") : null,
+          )
+          .map((it) => convert.fromGraveInfo(it)),
+      };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   },
 };
 
@@ -295,15 +414,27 @@ export const items = {
 export const players = {
   /** The current life of every online player, by ascending player id. Needs `players`. */
   all(): Result<Life[]> {
-    return wire.attempt(() => host.players.all().map((it) => wire.fromLife(it)));
+    try {
+      return { ok: true, value: host.players.all().map((it) => wire.fromLife(it)) };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   },
   /** A player, online or kept. Needs `players`. */
   get(id: Life | number): Result<Player> {
-    return wire.attempt(() => convert.fromPlayer(host.players.get(wire.toPlayerId(id))));
+    try {
+      return { ok: true, value: convert.fromPlayer(host.players.get(wire.toPlayerId(id))) };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   },
   /** The current life of the player with the game's `key`. Needs `players`. */
   find(key: string): Result<Life> {
-    return wire.attempt(() => wire.fromLife(host.players.find(wire.toText(key, "key"))));
+    try {
+      return { ok: true, value: wire.fromLife(host.players.find(wire.toText(key, "key"))) };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   },
 };
 
@@ -320,19 +451,28 @@ export const storage = {
   set: byHand.storageSet,
   /** Removes `key`, if it is there. Needs `storage`. */
   remove(key: string): Result {
-    return wire.attempt(() => host.storage.remove(wire.toText(key, "key")));
+    try {
+      return { ok: true, value: host.storage.remove(wire.toText(key, "key")) };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   },
   /**
    * Up to 1,000 keys that start with `prefix`, in byte order. For the next page pass the last key
    * as `after`; an empty page is the end. Needs `storage`.
    */
   keys(prefix?: string, after?: string): Result<string[]> {
-    return wire.attempt(() =>
-      host.storage.keys(
-        wire.toText(prefix ?? "", "prefix"),
-        wire.isGiven(after) ? wire.toText(after, "after") : null,
-      ),
-    );
+    try {
+      return {
+        ok: true,
+        value: host.storage.keys(
+          wire.toText(prefix ?? "", "prefix"),
+          wire.isGiven(after) ? wire.toText(after, "after") : null,
+        ),
+      };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   },
   /**
    * The `storage_version` that the keys were written under. If it is below the manifest's, migrate
@@ -340,7 +480,11 @@ export const storage = {
    * Since API 1.1.
    */
   version(): Result<number> {
-    return wire.attempt(() => host.storage.version());
+    try {
+      return { ok: true, value: host.storage.version() };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   },
 };
 
@@ -354,16 +498,33 @@ export const timers = {
    * is being handled waits at least 1 ms. Needs `timers`.
    */
   set(name: string, delayMs: number, data?: unknown): Result {
-    return wire.attempt(() =>
-      host.timers.set(wire.toText(name, "name"), wire.toU32(delayMs, "delayMs"), wire.toJson(data)),
-    );
+    try {
+      return {
+        ok: true,
+        value: host.timers.set(
+          wire.toText(name, "name"),
+          wire.toU32(delayMs, "delayMs"),
+          wire.toJson(data),
+        ),
+      };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   },
   /** Cancels the timer, if it is set. Needs `timers`. */
   cancel(name: string): Result {
-    return wire.attempt(() => host.timers.cancel(wire.toText(name, "name")));
+    try {
+      return { ok: true, value: host.timers.cancel(wire.toText(name, "name")) };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   },
   /** How long until the timer is due; none if it is not set. Needs `timers`. */
   remainingMs(name: string): Result<number | undefined> {
-    return wire.attempt(() => host.timers.remainingMs(wire.toText(name, "name")) ?? undefined);
+    try {
+      return { ok: true, value: host.timers.remainingMs(wire.toText(name, "name")) ?? undefined };
+    } catch (thrown) {
+      return wire.fromRefusal(thrown);
+    }
   },
 };

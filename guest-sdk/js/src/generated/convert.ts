@@ -13,21 +13,46 @@ import type {
 } from "../types.ts";
 import * as wire from "../wire.ts";
 
+/** The fields of each record, in order. */
+export const RECORDS = [
+  "player number",
+  "life damage weapon lastAtMs",
+  "item quantity data",
+  "stack slot",
+  "x y z",
+  "keep rest position lifetimeMs looters",
+  "player name",
+  "position interior lifetimeMs looters",
+  "id pile owner position interior expiresAtMs pending contents",
+  "life key name team state online position interior",
+  "position heading interior data",
+  "point team",
+  "id pile owner position interior",
+  "victim killer weapon bodyPart position interior atMs",
+];
+
 export function fromAttacker(value: Wire.Attacker): Attacker {
-  return {
-    life: wire.fromLife(value.life),
-    damage: value.damage,
-    weapon: value.weapon,
-    lastAtMs: Number(value.lastAtMs),
-  };
+  const made = value as unknown as Attacker;
+  made.life = wire.fromLife(value.life);
+  made.lastAtMs = Number(value.lastAtMs);
+  return made;
 }
 
 export function toDestination(value: Destination): Wire.Destination {
   return wire.toChoice(value, "a destination", "grave", "pile", "destroy");
 }
 
+const checkFieldsOfLoss = wire.fieldCheck(
+  "a loss",
+  "keep",
+  "rest",
+  "position",
+  "lifetimeMs",
+  "looters",
+);
+
 export function toLoss(value: Loss): Wire.Loss {
-  wire.checkFields(value, "a loss", "keep", "rest", "position", "lifetimeMs", "looters");
+  checkFieldsOfLoss(value);
   return {
     keep: wire.toKeep(value.keep),
     rest: toDestination(value.rest ?? "grave"),
@@ -37,8 +62,16 @@ export function toLoss(value: Loss): Wire.Loss {
   };
 }
 
+const checkFieldsOfNewPile = wire.fieldCheck(
+  "a new pile",
+  "position",
+  "interior",
+  "lifetimeMs",
+  "looters",
+);
+
 export function toNewPile(value: NewPile): Wire.NewPile {
-  wire.checkFields(value, "a new pile", "position", "interior", "lifetimeMs", "looters");
+  checkFieldsOfNewPile(value);
   return {
     position: wire.toVec3(value.position),
     interior: wire.toU32(value.interior ?? 0, "interior"),
@@ -48,29 +81,18 @@ export function toNewPile(value: NewPile): Wire.NewPile {
 }
 
 export function fromGraveInfo(value: Wire.GraveInfo): GraveInfo {
-  return {
-    id: value.id,
-    pile: value.pile,
-    owner: value.owner === null ? undefined : wire.fromLife(value.owner),
-    position: wire.fromVec3(value.position),
-    interior: value.interior,
-    expiresAtMs: value.expiresAtMs === null ? undefined : Number(value.expiresAtMs),
-    pending: value.pending,
-    contents: value.contents.map((it) => wire.fromStack(it)),
-  };
+  const made = value as unknown as GraveInfo;
+  made.owner = value.owner === null ? undefined : wire.fromLife(value.owner);
+  made.expiresAtMs = value.expiresAtMs === null ? undefined : Number(value.expiresAtMs);
+  made.contents = value.contents.map((it) => wire.fromStack(it));
+  return made;
 }
 
 export function fromPlayer(value: Wire.Player): Player {
-  return {
-    life: wire.fromLife(value.life),
-    key: value.key,
-    name: value.name,
-    team: value.team ?? undefined,
-    state: value.state,
-    online: value.online,
-    position: wire.fromVec3(value.position),
-    interior: value.interior,
-  };
+  const made = value as unknown as Player;
+  made.life = wire.fromLife(value.life);
+  made.team = value.team ?? undefined;
+  return made;
 }
 
 export function toLevel(value: Level): Wire.Level {
@@ -78,23 +100,15 @@ export function toLevel(value: Level): Wire.Level {
 }
 
 export function fromGrave(value: Wire.Grave): Grave {
-  return {
-    id: value.id,
-    pile: value.pile,
-    owner: wire.fromLife(value.owner),
-    position: wire.fromVec3(value.position),
-    interior: value.interior,
-  };
+  const made = value as unknown as Grave;
+  made.owner = wire.fromLife(value.owner);
+  return made;
 }
 
 export function fromDeath(value: Wire.Death): Death {
-  return {
-    victim: wire.fromLife(value.victim),
-    killer: value.killer === null ? undefined : wire.fromLife(value.killer),
-    weapon: value.weapon,
-    bodyPart: value.bodyPart,
-    position: wire.fromVec3(value.position),
-    interior: value.interior,
-    atMs: Number(value.atMs),
-  };
+  const made = value as unknown as Death;
+  made.victim = wire.fromLife(value.victim);
+  made.killer = value.killer === null ? undefined : wire.fromLife(value.killer);
+  made.atMs = Number(value.atMs);
+  return made;
 }

@@ -6,7 +6,9 @@ use bardo::Gamemode;
 use bardo_tests::Run;
 use serde_json::json;
 
-use super::{Project, answer, answers, faults, follows_the_seed, place, probe, world};
+use super::{
+    Project, answer, answers, faults, follows_the_seed, place, probe, spawns_raised, world,
+};
 
 const STEAM_ID: u64 = 76_561_190_000_000_001;
 
@@ -104,6 +106,48 @@ fn api_1_0_sees_what_it_saw_and_is_warned(gamemode: &Gamemode) {
     assert!(output.log()[0].ends_with(r#" {"plain":"a"}"#), "{output:?}");
     assert_eq!(output.log()[1], "%s has %d ann 3 RangeError: late");
     faults(&mut game, "timeout", &["setTimeout is not defined", "use `timers`"]);
+}
+
+#[test]
+fn values_are_plain_and_a_missing_handler_is_not_raised() {
+    let project = Project::new("values", "js");
+    let script = r#"import { emit, Life } from "bardo";
+    export let playerLeave;
+    export function playerDeath(death) {
+      playerLeave = () => emit("left");
+      const { victim } = death;
+      const described = (it) => JSON.stringify(Object.getOwnPropertyDescriptors(it));
+      let mistake;
+      try {
+        victim.setRespawn({ point: Object.create({ headin: 90 }) });
+      } catch (thrown) {
+        mistake = thrown.message;
+      }
+      emit("death", {
+        fields: Object.entries(death).map(([name, value]) => `${name} ${typeof value}`).join(),
+        plain: [death, death.position].map((it) => Object.getPrototypeOf(it) === Object.prototype),
+        life: victim instanceof Life && described(victim) === described(new Life(victim.player, 1)),
+        answers: [victim.setRespawn({ delayMs: 0.5 }), victim.setRespawn()].map(Object.keys),
+        mistake,
+      });
+    }"#;
+    project.write("main.js", script);
+    project.run("build", &[]).expect(0, &[]);
+    let gamemode = project.load("1.1");
+    let mut game = world(&gamemode, 1);
+    game.join("ann");
+    let expected = json!({
+        "fields": "victim object,killer undefined,weapon string,bodyPart string,\
+                   position object,interior number,atMs number",
+        "plain": [true, true],
+        "life": true,
+        "answers": [["ok", "value"], ["ok", "error"]],
+        "mistake": "a point has no field 'headin'; \
+                    its fields are position, heading, interior, data, team",
+    });
+    assert_eq!(game.kill("ann").one("emitted")["data"], expected);
+    assert_eq!(game.ok(json!({"op": "leave", "player": "ann"})).one("emitted")["name"], "left");
+    assert_eq!([spawns_raised(&gamemode), spawns_raised(&project.load("1.0"))], [0, 1]);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 """Ordinary Python, and five packages as PyPI has them. Each event emits its probe's answer."""
 
+import copy
+import dataclasses
 import importlib
 import logging
 import random
@@ -15,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import attrs
-from bardo import Life, emit
+from bardo import Death, Life, Spawn, Vec3, emit
 from dateutil import parser, relativedelta
 from more_itertools import chunked
 from sortedcontainers import SortedDict
@@ -65,3 +67,27 @@ PROBES = {
 
 def game_event(name: str, player: Life | None, data: Any) -> None:
     emit(name, PROBES[name]())
+
+
+def is_frozen(value: Any) -> bool:
+    try:
+        value.interior = 1
+    except dataclasses.FrozenInstanceError:
+        return True
+    return False
+
+
+def player_death(death: Death) -> None:
+    life = Life(death.victim.player, death.victim.number)
+    made = Death(life, None, death.weapon, death.body_part, Vec3(0, 0, 0), 0, death.at_ms)
+    point = dataclasses.replace(Spawn(death.position), heading=90)
+    print("no line break", end="")
+    facts = {
+        "equal": death == made == copy.deepcopy(death) and hash(death) == hash(made),
+        "classes": [type(it).__name__ for it in (death, death.victim, death.position)],
+        "fields": list(vars(death)) == list(vars(made)),
+        "frozen": [is_frozen(it) for it in (death, death.victim, point)],
+        "point": repr(point),
+        "answers": [str(death.victim.set_respawn(0.5, point)) for _ in range(2)],
+    }
+    emit("death", facts)

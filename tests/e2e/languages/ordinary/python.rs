@@ -1,6 +1,7 @@
+use bardo::Gamemode;
 use serde_json::json;
 
-use super::{Project, answers, faults, follows_the_seed, place, probe, world};
+use super::{Project, answers, faults, follows_the_seed, place, probe, spawns_raised, world};
 
 const DEPENDENCIES: &str = r#"dependencies = [
   "attrs==26.1.0",
@@ -48,12 +49,30 @@ fn runs_with_five_packages_from_pypi() {
     });
     answers(&mut game, library);
     follows_the_seed(&gamemode, "random");
+    values_are_as_their_classes_make_them(&gamemode);
+    assert_eq!(spawns_raised(&gamemode), 0);
 
     faults(&mut game, "missing", &[&place("main.py", "WAVE"), "put `import wave` at the top"]);
     faults(&mut game, "no codec", &["`codecs.lookup('cp850')`"]);
     faults(&mut game, "late zone", &["make the ZoneInfo at the top"]);
     faults(&mut game, "socket", &["has no network"]);
     faults(&mut game, "file", &["has no files"]);
+}
+
+fn values_are_as_their_classes_make_them(gamemode: &Gamemode) {
+    let mut game = world(gamemode, 1);
+    game.join("ann");
+    let output = game.ok(json!({"op": "death", "player": "ann", "position": [0, 0, 0]}));
+    let expected = json!({
+        "equal": true,
+        "classes": ["Death", "Life", "Vec3"],
+        "fields": true,
+        "frozen": [true, true, true],
+        "point": "Spawn(position=Vec3(x=0.0, y=0.0, z=0.0), heading=90, interior=0, data=None)",
+        "answers": ["True", "already-decided"],
+    });
+    assert_eq!(output.one("emitted")["data"], expected);
+    assert!(output.log().contains(&"no line break"), "{output:?}");
 }
 
 #[test]
