@@ -141,7 +141,8 @@ class Windows(Elsewhere, Machine):
         with zipfile.ZipFile(package("bardo-*-windows-x64.zip")) as archive:
             archive.extractall(cls.system)
         (cls.programs,) = cls.system.glob("bardo-*/bin")
-        cc = [*ZIG, "cc", "-target", "x86_64-windows-gnu", "-o"]
+        # With these flags zig reuses the C runtime that it built for Bardo.
+        cc = [*ZIG, "cc", "-target", "x86_64-windows-gnu", "-s", "-fno-sanitize=all", "-o"]
         run(*cc, cls.programs / "stop.exe", HERE / "wine/stop.c")
         library = cls.programs / "bcryptprimitives.dll"
         run(*cc, library, "-shared", HERE / "wine/bcryptprimitives.c")
@@ -190,10 +191,3 @@ class Windows(Elsewhere, Machine):
             (command,) = re.findall("`(.*)`", self.bardo("new", folder).stdout)
             (self.home / "pasted.bat").write_text(command + "\r\n")
             self.assertIn("1 passed", self.do("wine", "cmd", "/c", "pasted.bat").stdout)
-
-    def test_the_c_library_plays(self):
-        shutil.unpack_archive(package("libbardo-*-windows-x64.zip"), self.home)
-        (prefix,) = self.home.glob("libbardo-*")
-        flags = ["-target", "x86_64-windows-gnu", "-Iinclude", "lib/libbardo.dll.a"]
-        run(*ZIG, "cc", HERE / "games/game.c", *flags, "-o", "bin/game.exe", cwd=prefix)
-        self.play_in_c("wine", prefix / "bin/game.exe")

@@ -53,20 +53,14 @@ def python() -> Files:
 
 def c_library(contents: Contents, built: Path) -> Files:
     """`built` is the folder that the command was built in."""
-    platform, capi = contents.platform, ROOT / "host/capi"
-    shared = built / ("bardo_capi.dll" if platform.is_windows else "libbardo_capi.so")
+    platform, shared = contents.platform, built / "libbardo_capi.so"
+    if not platform.has_c_library:
+        return {}
     if not shared.is_file():
         raise PackingError(f"there is no {shared}; build bardo-capi too, or pass --no-clients")
     if needs_of(shared, platform).glibc > contents.needs.glibc:
         raise PackingError(f"{shared} needs a newer glibc than the command; build both alike")
-    if platform.is_windows:
-        files = {
-            "include/bardo.h": (capi / "include/bardo.h").read_bytes(),
-            f"bin/{shared.name}": shared.read_bytes(),
-            "lib/libbardo.dll.a": (built / "libbardo_capi.dll.a").read_bytes(),
-        }
-    else:
-        with tempfile.TemporaryDirectory() as prefix:
-            run(capi / "install", prefix, built)
-            files = read_folder(Path(prefix))
+    with tempfile.TemporaryDirectory() as prefix:
+        run(ROOT / "host/capi/install", prefix, built)
+        files = read_folder(Path(prefix))
     return archive_of("libbardo", platform, files | under("share/doc/libbardo", contents.licences))

@@ -11,7 +11,7 @@ LINUX_LIBRARIES = r"(lib(c|m|dl|rt|util|pthread|gcc_s)|ld-linux-[\w-]+)\.so\.\d"
 # Not user32 or gdi32: a program that loads either is not told of a logoff or a shutdown.
 WINDOWS_LIBRARIES = (
     r"(api-ms-win-[\w-]+|advapi32|bcrypt|bcryptprimitives|crypt32|dbghelp|kernel32|msvcrt|ntdll"
-    r"|secur32|userenv|ws2_32)\.dll"
+    r"|ncrypt|secur32|userenv|ws2_32)\.dll"
 )
 
 

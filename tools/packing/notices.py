@@ -9,7 +9,7 @@ from pathlib import Path
 
 from archives import Files
 from platforms import Platform
-from project import CRATES, ROOT, PackingError, run
+from project import ROOT, PackingError, run
 
 LICENCE_FILE = re.compile(r"(un)?licen[cs]e|copying|copyright|notice", re.IGNORECASE)
 PREFACE = """\
@@ -27,7 +27,7 @@ def own_licences() -> Files:
 
 def _crates(platform: Platform) -> Iterator[tuple[str, list[Path]]]:
     edges = ["--edges=normal,no-proc-macro", "--prefix=none", f"--target={platform.target}"]
-    tree = run("cargo", "tree", "--locked", *CRATES, *edges)
+    tree = run("cargo", "tree", "--locked", *platform.crates, *edges)
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
     only = f"--filter-platform={platform.target}"
     for crate in json.loads(run("cargo", "metadata", "--locked", "--format-version=1", only))[

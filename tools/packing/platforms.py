@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from project import CRATES, ROOT, PackingError, run
+from project import ROOT, PackingError, run
 
 # The oldest that Rust supports.
 OLDEST_GLIBC = (2, 17)
@@ -22,6 +22,15 @@ class Platform:
     @property
     def is_windows(self) -> bool:
         return "windows" in self.target
+
+    @property
+    def has_c_library(self) -> bool:
+        # zig would export every symbol from a DLL, which is more than one can hold.
+        return not self.is_windows
+
+    @property
+    def crates(self) -> list[str]:
+        return ["--package=bardo-cli", *(["--package=bardo-capi"] if self.has_c_library else [])]
 
     @property
     def command(self) -> str:
@@ -47,7 +56,7 @@ def this_platform() -> Platform:
 
 
 def build(platform: Platform, profile: str) -> Path:
-    """Returns the command. The C library lies beside it."""
+    """Returns the command. Any C library lies beside it."""
     if not Path(
         run("rustc", "--print=target-libdir", "--target", platform.target).strip()
     ).is_dir():
@@ -61,6 +70,11 @@ def build(platform: Platform, profile: str) -> Path:
         "CARGO_ENCODED_RUSTFLAGS": f"--remap-path-prefix={cargo_home}=cargo",
         "CARGO_PROFILE_DEV_DEBUG": "false",
     }
-    flags = ["--locked", f"--profile={profile}", f"--target={platform.target}{glibc}", *CRATES]
+    flags = [
+        "--locked",
+        f"--profile={profile}",
+        f"--target={platform.target}{glibc}",
+        *platform.crates,
+    ]
     run("cargo-zigbuild", "zigbuild", *flags, "--target-dir", folder, env=settings)
     return folder / platform.target / ("debug" if profile == "dev" else profile) / platform.command

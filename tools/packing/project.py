@@ -16,8 +16,6 @@ A game reports that a player died, and a sandboxed gamemode decides when and
 where they come back and what they lose. The bardo command writes, tests,
 fuzzes and serves such gamemodes.
 """
-# The command and the C library.
-CRATES = ["--package", "bardo-cli", "--package", "bardo-capi"]
 
 
 class PackingError(Exception):
