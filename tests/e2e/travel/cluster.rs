@@ -26,6 +26,10 @@ const SPARE_BACKENDS: &str =
 const NO_FENCE: &str = "CREATE OR REPLACE FUNCTION bardo.fence(world bardo.worlds, epoch bigint, \
     batch bigint) RETURNS boolean LANGUAGE sql AS 'SELECT true'";
 
+/// A world's owner shows only its memory, which a late write does not reach.
+const STORED_TWICE: &str = "SELECT convert_from(value, 'UTF8')::json ->> 'key' FROM bardo.rows \
+    WHERE kind = 'player' GROUP BY 1 HAVING count(*) > 1";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Fault {
     Kill,
@@ -138,6 +142,10 @@ impl Cluster {
             for (turn, &fault) in faults.iter().cycle().enumerate() {
                 let due = done() + 30;
                 eventually("transfers", || done() >= due || is_breached());
+                let twice = cluster.database.sql(STORED_TWICE);
+                if !twice.is_empty() {
+                    crowd.report(&format!("stored twice: {}", twice.replace('\n', ", ")));
+                }
                 if is_breached() || (turn >= faults.len() && done() >= transfers) {
                     break;
                 }
@@ -178,7 +186,7 @@ fn late_writes_do_harm_once_the_fence_is_out_and_not_before() {
     let play = |sabotage: &[&str]| {
         let cluster = Cluster::start();
         sabotage.iter().for_each(|sql| drop(cluster.database.sql(sql)));
-        cluster.play(16, &[Fault::LateWrites, Fault::Kill].repeat(4), 0)
+        cluster.play(16, &[Fault::LateWrites; 8], 0)
     };
     play(&[SPARE_BACKENDS]).unwrap();
     // Which write is late is a matter of chance, and a later one may cover it.

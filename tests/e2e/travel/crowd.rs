@@ -85,6 +85,11 @@ impl Crowd {
         self.breach.lock().unwrap().clone()
     }
 
+    /// Ends the play, unless an earlier breach has.
+    pub fn report(&self, breach: &str) {
+        self.breach.lock().unwrap().get_or_insert(breach.into());
+    }
+
     /// Sends the commands again and again, until each has a final reply.
     fn ask(&self, world: &str, commands: &[Value]) -> Result<Vec<Value>, String> {
         let body: String = commands.iter().map(|command| format!("{command}\n")).collect();
@@ -175,14 +180,14 @@ impl Crowd {
         trouble: impl FnOnce(&mut T),
         restart: impl FnOnce(&mut T),
     ) -> Result<(), String> {
-        let note = |breach: &String| _ = self.breach.lock().unwrap().get_or_insert(breach.clone());
+        let note = |breach: &String| self.report(breach);
         let parties: Vec<_> = thread::scope(|scope| {
             let start = |game| scope.spawn(move || self.play(game).inspect_err(note));
             let playing: Vec<_> = (0..games).map(start).collect();
             let troubled =
                 std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| trouble(subject)));
             if troubled.is_err() {
-                note(&"the test has failed".into());
+                self.report("the test has failed");
             }
             self.is_over.store(true, SeqCst);
             let parties = playing.into_iter().map(|game| game.join().unwrap()).collect();
