@@ -40,6 +40,11 @@ function player_death(victim) ways[tonumber(victim.key)]() end
 """
 
 
+def cc(target):
+    # With these flags zig reuses the C runtime that it built for Bardo.
+    return [*ZIG, "cc", "-target", target, "-s", "-fno-sanitize=all"]
+
+
 def unpack(platform, folder):
     folder.mkdir()
     run("tar", "-xzf", package(f"bardo-*-{platform}.tar.gz"), "--strip-components=1", "-C", folder)
@@ -117,7 +122,7 @@ class Arm(Elsewhere, Machine):
     def setUpClass(cls):
         super().setUpClass()
         program, shim = unpack("linux-arm64", cls.system / "arm"), cls.system / "own_path.so"
-        run(*ZIG, "cc", "-target", "aarch64-linux-gnu", "-shared", "-o", shim, *HERE.glob("qemu/*"))
+        run(*cc("aarch64-linux-gnu.2.17"), "-shared", "-o", shim, *HERE.glob("qemu/*"))
         wrapper = cls.system / "bardo"
         wrapper.write_text(
             f"#!/bin/sh\nexport WRAPPER=$0 BARDO_CACHE_DIR={cls.system}/cache\n"
@@ -129,8 +134,8 @@ class Arm(Elsewhere, Machine):
 
     def test_the_c_library_plays(self):
         self.do("tar", "-xzf", package("libbardo-*-linux-arm64.tar.gz"), "--strip-components=1")
-        flags = ["-target", "aarch64-linux-gnu.2.17", "-Iinclude", "-Llib", "-lbardo", "-o", "game"]
-        run(*ZIG, "cc", HERE / "games/game.c", *flags, cwd=self.home)
+        flags = ["-Iinclude", "-Llib", "-lbardo", "-o", "game"]
+        run(*cc("aarch64-linux-gnu.2.17"), HERE / "games/game.c", *flags, cwd=self.home)
         self.play_in_c(*QEMU, "-E", "LD_LIBRARY_PATH=lib", "game")
 
 
@@ -141,11 +146,10 @@ class Windows(Elsewhere, Machine):
         with zipfile.ZipFile(package("bardo-*-windows-x64.zip")) as archive:
             archive.extractall(cls.system)
         (cls.programs,) = cls.system.glob("bardo-*/bin")
-        # With these flags zig reuses the C runtime that it built for Bardo.
-        cc = [*ZIG, "cc", "-target", "x86_64-windows-gnu", "-s", "-fno-sanitize=all", "-o"]
-        run(*cc, cls.programs / "stop.exe", HERE / "wine/stop.c")
+        compiler = [*cc("x86_64-windows-gnu"), "-o"]
+        run(*compiler, cls.programs / "stop.exe", HERE / "wine/stop.c")
         library = cls.programs / "bcryptprimitives.dll"
-        run(*cc, library, "-shared", HERE / "wine/bcryptprimitives.c")
+        run(*compiler, library, "-shared", HERE / "wine/bcryptprimitives.c")
         cls.wine = {
             "PATH": os.environ["PATH"],
             "WINEPREFIX": str(cls.system / "wine"),
