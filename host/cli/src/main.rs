@@ -144,7 +144,8 @@ fn main() -> ExitCode {
         // Whoever was reading has seen enough, as with `| head`.
         Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {}", terminal::safe_lines(&format!("{error:#}")));
+            let message = place::without_database_urls(format!("{error:#}"));
+            eprintln!("error: {}", terminal::safe_lines(&message));
             ExitCode::from(if error.is::<bardo_server::Unstored>() { 1 } else { 2 })
         }
     }

@@ -1,7 +1,7 @@
 //! Where a stored world is: in a file, or under a name in PostgreSQL.
 
 use std::{
-    fmt, fs,
+    env, fmt, fs,
     path::{Path, PathBuf},
 };
 
@@ -33,6 +33,21 @@ fn as_url(argument: &Path) -> Option<&str> {
 pub fn file_only(argument: &Path) -> Result<&Path> {
     ensure!(as_url(argument).is_none(), "a backup is a file, not a URL; see `bardo copy --help`");
     Ok(argument)
+}
+
+/// A database's URL that was given where a file belongs comes back in the error about that file.
+pub fn without_database_urls(error: String) -> String {
+    env::args_os().skip(1).filter_map(|it| it.into_string().ok()).fold(error, |error, argument| {
+        let flag_and_value = argument.strip_prefix("--").and_then(|it| it.split_once('='));
+        let value = flag_and_value.map_or(argument.as_str(), |(_, value)| value);
+        let names_a_database = value.to_ascii_lowercase().contains("postgres");
+        let may_have_a_password = value.contains("password=")
+            || value.rsplit_once('@').is_some_and(|(login, _)| login.matches(':').count() > 1);
+        match Address::is_url(value) && names_a_database && may_have_a_password {
+            true => error.replace(value, "(a database's URL, given where a file belongs)"),
+            false => error,
+        }
+    })
 }
 
 impl PlaceOptions {

@@ -27,7 +27,8 @@ pub struct Address {
 impl Address {
     /// Whether this is meant as a URL, and not as a file's name. It may have a password either way.
     pub fn is_url(text: &str) -> bool {
-        text.contains("://")
+        let scheme = text.split_once(':').map(|(scheme, _)| scheme.to_ascii_lowercase());
+        text.contains("://") || matches!(scheme.as_deref(), Some("postgres" | "postgresql"))
     }
 
     /// Reads a URL as libpq does, with PGPASSWORD and its like for what the URL leaves out.

@@ -45,6 +45,7 @@ pub(crate) fn of_connecting(error: tokio_postgres::Error) -> Error {
             return Unreachable(why).into();
         }
         None if why.contains("password missing") => "set PGPASSWORD, or name a password file",
+        None if why.contains("does not support TLS") => "turn on its `ssl`, or change `sslmode`",
         None => "check the URL",
     };
     anyhow!("cannot connect to PostgreSQL: {why}; {mend}")

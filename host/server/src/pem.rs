@@ -23,7 +23,8 @@ fn pem_text(file: &Content) -> Result<&str> {
 pub fn certificates(file: &Content) -> Result<Vec<CertificateDer<'static>>> {
     let all = CertificateDer::pem_slice_iter(pem_text(file)?.as_bytes()).collect::<Result<_, _>>();
     let all: Vec<_> = all.ok().with_context(|| format!("{file} is damaged or cut short"))?;
-    ensure!(!all.is_empty(), "{file} has no certificate; look for `-----BEGIN CERTIFICATE-----`");
+    let mend = "look for `-----BEGIN CERTIFICATE-----`, and see that this is not the key";
+    ensure!(!all.is_empty(), "{file} has no certificate; {mend}");
     Ok(all)
 }
 

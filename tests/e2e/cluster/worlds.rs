@@ -28,6 +28,10 @@ fn a_worlds_whole_life(start: impl Fn(&Path) -> Vec<Server>) {
     // The same config, however it is saved, disturbs nobody. Nor does one that is refused.
     let resaved = format!("\u{feff}# the arena\r\n{}\r\n", WITH_MOD.replace('\n', "\r\n\r\n"));
     put(other, "arena", &resaved).expect(200, "unchanged");
+    // As curl sends a file that is missing, and one whose line ends `-d` has taken out.
+    for nothing in ["", "\u{feff}\r\n", "# The arena.preset = 'rpg'"] {
+        put(other, "arena", nothing).expect(400, "--data-binary");
+    }
     put(other, "arena", "presett = 'rpg'").expect(400, "did you mean `preset`");
     fs::write(files.path().join("mods/broken.lua"), "error('no luck')").unwrap();
     put(other, "arena", &WITH_MOD.replace("mode.lua", "broken.lua")).expect(400, "no luck");
@@ -107,7 +111,7 @@ fn one_machine_keeps_its_command_lines_worlds_apart_and_leaves_no_files_of_a_del
     for request in ["PUT ", "DELETE ", "POST /close"] {
         server.http(&request.replace(' ', " /v1/worlds/main"), &[], "").expect(409, "command line");
     }
-    put(&server, "match", "").expect(201, "created");
+    put(&server, "match", "seed = 1").expect(201, "created");
     assert_eq!(running_edition(&server, "match"), "everywhere");
     let listed = json!([{"name": "main", "status": "ok"}, {"name": "match", "status": "ok"}]);
     assert_eq!(get(&server, "/v1/worlds", &[])["worlds"], listed);

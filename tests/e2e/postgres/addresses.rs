@@ -121,3 +121,19 @@ fn a_password_that_is_not_encoded_never_shows() {
     }
     assert!(accepted > 3000);
 }
+
+#[test]
+fn a_url_in_the_wrong_place_shows_no_password() {
+    let url = "postgres://bardo:hunter2@127.0.0.1:1/bardo";
+    let one_slash = url.replace("//", "/");
+    for args in [
+        format!("serve --listen 0 --store-file {url}"),
+        format!("serve --listen 0 --data {one_slash}"),
+        format!("serve --stdio --config={url}"),
+        format!("run --db {url}"),
+        format!("audit {one_slash}"),
+    ] {
+        let run = bardo_tests::run(&args.split(' ').collect::<Vec<_>>()).expect(2, &["URL"]);
+        assert!(!run.stderr.contains("hunter2"), "{args}: {}", run.stderr);
+    }
+}

@@ -38,6 +38,13 @@ impl Drafts {
     pub fn of_body(&self, world: &str, text: &str) -> Result<Draft> {
         let mend = "`--db` stores one world only; start the server with `--data DIR` to make more";
         ensure!(self.options.db.is_none(), mend);
+        // Taken as the default config, it would cost a live world its mods and its players' items.
+        let says_something = |line: &str| !line.is_empty() && !line.starts_with('#');
+        ensure!(
+            text.trim_start_matches('\u{feff}').lines().map(str::trim).any(says_something),
+            "the config is empty, or all comment; with curl, check the file's name and send it \
+             with `--data-binary @FILE`. For the defaults, send `preset = \"arena\"`"
+        );
         let folder = self.folder.as_deref();
         // Paths start from a config's folder.
         let config = folder.map(|folder| folder.join(format!("{world}.toml")));
@@ -97,7 +104,8 @@ fn confine(path: &Path, folder: Option<&Path>) -> Result<()> {
     // One answer for both, so that it tells nothing of what lies outside.
     ensure!(
         path.ancestors().all(is_inside) && present.all(|path| is_inside(path)),
-        "the folder of mods has no such mod, or a link leads out of it; put the mod there"
+        "the folder of mods has no such mod, or a link leads out of it; `path` starts inside that \
+         folder, so leave out the folder's own name, or put the mod there"
     );
     Ok(())
 }
