@@ -8,8 +8,7 @@
 //! cargo bench --workspace --bench server -- cluster [SECONDS]
 //! ```
 //!
-//! With no run named, `isolation` and `latency` are made. `BARDO` names a binary to use in place
-//! of building one.
+//! With no run named, `isolation` and `latency` are made.
 
 mod cluster;
 mod embedded;
@@ -54,7 +53,7 @@ fn main() -> ExitCode {
 
 /// Cargo does not build another package's binary for a benchmark.
 fn build_server() {
-    let (Some(cargo), None) = (env::var_os("CARGO"), env::var_os("BARDO")) else { return };
+    let Some(cargo) = env::var_os("CARGO") else { return };
     let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
     let mut build = Command::new(cargo);
     build.args(["build", "--workspace", "--quiet", "--profile", profile]);
