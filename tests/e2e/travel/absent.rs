@@ -11,7 +11,8 @@ use super::{about, give, gold, keyed, send, served::final_reply};
 #[track_caller]
 fn manage(server: &Server, request: &str) {
     eventually(request, || {
-        let response = server.http(request, &[], "");
+        let response =
+            server.http(request, &[], if request.starts_with("PUT") { "seed = 1" } else { "" });
         assert!(response.status < 300 || response.status == 503, "{response:?}");
         response.status < 300
     });
