@@ -12,7 +12,7 @@ use bardo::{Config, Runtime, World, WorldBuilder, internal::read_text};
 use bardo_runner::{
     cache,
     clock::ClockKind,
-    mods::{Loader, Role, is_same_file},
+    mods::{Loader, Role},
     text::safe,
 };
 use serde::Deserialize;
@@ -102,20 +102,7 @@ impl Options {
     pub fn plan(&self, runtime: &Runtime) -> Result<(WorldBuilder, Loader)> {
         let (config, folder) = self.read_config()?;
         let mut loader = Loader::with_runtime(runtime.clone(), Role::Host, |_, _| Ok(()));
-        loader.pin(&config);
-        let listed: Vec<_> = (config.mods.iter())
-            .filter_map(|entry| Some((entry, folder.join(entry.path.as_ref()?))))
-            .collect();
-        listed.iter().for_each(|(entry, path)| loader.list(&entry.name, path.clone()));
-        let mut gamemodes = Vec::new();
-        for (entry, path) in &listed {
-            if !entry.on_demand && !self.mods.iter().any(|named| is_same_file(named, path)) {
-                gamemodes.push(loader.load(path, Some(&entry.name))?);
-            }
-        }
-        for path in &self.mods {
-            gamemodes.push(loader.load(path, None)?);
-        }
+        let gamemodes = loader.load_all(&config, folder, &self.mods)?;
         for entry in config.mods.iter().filter(|entry| !entry.on_demand) {
             if gamemodes.iter().all(|gamemode| entry.name != gamemode.name()) {
                 let name = safe(&entry.name);

@@ -100,26 +100,13 @@ impl WorldOptions {
         mods: &[PathBuf],
     ) -> Result<Plan> {
         let role = loader.role();
-        loader.pin(&config);
+        let folder = self.config.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let mut gamemodes = loader.load_all(&config, folder, mods)?;
         if let Some(preset) = self.preset {
             keys["preset"] = json!(preset);
         }
         if let Some(seed) = self.seed {
             (config.seed, keys["seed"]) = (seed, json!(seed));
-        }
-        let folder = self.config.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        let listed: Vec<_> = (config.mods.iter())
-            .filter_map(|entry| Some((entry, folder.join(entry.path.as_ref()?))))
-            .collect();
-        listed.iter().for_each(|(entry, path)| loader.list(&entry.name, path.clone()));
-        let mut gamemodes = Vec::new();
-        for (entry, path) in &listed {
-            if !entry.on_demand && !mods.iter().any(|named| is_same_file(named, path)) {
-                gamemodes.push(loader.load(path, Some(&entry.name))?);
-            }
-        }
-        for path in mods {
-            gamemodes.push(loader.load(path, None)?);
         }
         if role == Role::Author && self.config.is_none() {
             let required = required::load(mods, &gamemodes, &mut loader)?;

@@ -100,6 +100,31 @@ impl Loader {
         Ok(gamemode)
     }
 
+    /// Pins `config`, and loads the mods that it starts with, then `named`. Its paths start from
+    /// `folder`.
+    pub fn load_all(
+        &mut self,
+        config: &Config,
+        folder: &Path,
+        named: &[PathBuf],
+    ) -> Result<Vec<Gamemode>> {
+        self.pin(config);
+        let listed: Vec<_> = (config.mods.iter())
+            .filter_map(|entry| Some((entry, folder.join(entry.path.as_ref()?))))
+            .collect();
+        listed.iter().for_each(|(entry, path)| self.list(&entry.name, path.clone()));
+        let mut gamemodes = Vec::new();
+        for (entry, path) in &listed {
+            if !entry.on_demand && !named.iter().any(|named| is_same_file(named, path)) {
+                gamemodes.push(self.load(path, Some(&entry.name))?);
+            }
+        }
+        for path in named {
+            gamemodes.push(self.load(path, None)?);
+        }
+        Ok(gamemodes)
+    }
+
     pub fn runtime(&self) -> &Runtime {
         &self.runtime
     }

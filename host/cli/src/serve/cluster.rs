@@ -51,7 +51,7 @@ impl ClusterOptions {
                 .with_context(|| format!("cannot read the database's URL in {}", path.display()))?,
             _ => return Ok(None),
         };
-        let mut store = Address::parse(url.trim_start_matches('\u{feff}').trim())?;
+        let mut store = Address::parse(&url)?;
         if let Some(path) = &self.store_password_file {
             store = store.with_password_file(path.clone())?;
         }
