@@ -78,7 +78,8 @@ impl Definition {
     }
 }
 
-pub(crate) fn check_name(name: &str) -> Result<()> {
+/// The rule for a world's name, in any catalog.
+pub fn check_world_name(name: &str) -> Result<()> {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
     ensure!(
         (1..=64).contains(&name.len()) && name.chars().all(is_plain),
@@ -87,7 +88,8 @@ pub(crate) fn check_name(name: &str) -> Result<()> {
     Ok(())
 }
 
-fn digest_of(bytes: &[u8]) -> String {
+/// SHA-256 in hex, under which any catalog keeps a mod.
+pub fn digest_of(bytes: impl AsRef<[u8]>) -> String {
     format!("{:x}", Sha256::digest(bytes))
 }
 
@@ -119,7 +121,7 @@ impl Database {
 
     /// Defines a world and opens it, so that a node takes it. What the world holds stays.
     pub fn put_world(&self, name: &str, new: &Definition, existing: Existing) -> Result<Put> {
-        check_name(name)?;
+        check_world_name(name)?;
         let ((names, digests), replaces) = (new.names_and_digests(), existing == Existing::Replace);
         let outcome: Option<String> = self.value(
             "SELECT bardo.define($1, $2, $3, $4, $5, $6)",

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use bardo::{Config, internal::decode, store::Archive};
 
 use crate::{
-    catalog::{Definition, check_name},
+    catalog::{Definition, check_world_name},
     database::{Database, LONG_PATIENCE},
     error::within,
     parcel::{Columns, Parcel, Position, STORE},
@@ -76,7 +76,7 @@ impl Database {
     }
 
     fn write_world(&self, name: &str, archive: &Archive, replaces: bool) -> Result<Option<String>> {
-        check_name(name)?;
+        check_world_name(name)?;
         let is_in_the_way =
             |it: &String| it.eq_ignore_ascii_case(name) && !(replaces && it == name);
         if let Some(it) = self.survey()?.worlds.into_iter().map(|it| it.name).find(is_in_the_way) {

@@ -34,7 +34,7 @@ mod url;
 mod writers;
 
 pub use address::Address;
-pub use catalog::{Definition, Deletion, Existing, Put, StoredMod};
+pub use catalog::{Definition, Deletion, Existing, Put, StoredMod, check_world_name, digest_of};
 pub use claim::Claim;
 pub use database::Database;
 pub use error::Unreachable;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use bardo::store::{Batch, CommitError, LeaseCheck, LoadError, Loader, Store};
 
 use crate::{
-    catalog::check_name,
+    catalog::check_world_name,
     database::Database,
     error::within,
     hold::Hold,
@@ -51,7 +51,7 @@ impl PostgresStore {
     /// The world's id and this handle's epoch.
     fn take(&self) -> Result<(i64, i64)> {
         let Some(hold) = &self.hold else {
-            check_name(&self.name)?;
+            check_world_name(&self.name)?;
             self.database.query("SELECT FROM bardo.reap()", &[])?;
             let take = "INSERT INTO bardo.worlds AS w (name, epoch) VALUES ($1, 1)
                         ON CONFLICT (name) DO UPDATE SET epoch = w.epoch + 1 WHERE w.owner IS NULL

@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 use bardo::{Config, Gamemode, World, WorldBuilder};
-use bardo_postgres::{Definition, StoredMod};
+use bardo_postgres::{Definition, StoredMod, digest_of};
 use bardo_runner::clock::ClockKind;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{catalog::Catalog, digest::digest_of, driver};
+use crate::{catalog::Catalog, driver};
 
 const FORMAT: u64 = 1;
 

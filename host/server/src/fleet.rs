@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use anyhow::{Result, bail, ensure};
-use bardo_postgres::Survey;
+use bardo_postgres::{Survey, check_world_name};
 use tokio::{sync::Semaphore, task::spawn_blocking};
 
 use crate::{catalog::Catalog, draft::Draft, library::Library, peers::Peers, problem::Problem};
@@ -67,13 +67,4 @@ impl Fleet {
         );
         Ok(())
     }
-}
-
-pub fn check_world_name(name: &str) -> Result<()> {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
-    ensure!(
-        (1..=64).contains(&name.len()) && name.chars().all(is_plain),
-        "a world's name is up to 64 ASCII letters, digits, `-` and `_`"
-    );
-    Ok(())
 }

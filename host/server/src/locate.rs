@@ -4,16 +4,12 @@ use std::{sync::Arc, time::Duration};
 
 use axum::http::StatusCode;
 use bardo::internal::decode;
-use bardo_postgres::NodeInfo;
+use bardo_postgres::{NodeInfo, check_world_name};
 use bardo_runner::progress::{Condition, Status};
 use tokio::time::sleep;
 
 use crate::{
-    fleet::{Fleet, check_world_name},
-    hosted::Hosted,
-    problem::Problem,
-    scope::Scope,
-    standing::noted_condition,
+    fleet::Fleet, hosted::Hosted, problem::Problem, scope::Scope, standing::noted_condition,
     worlds::Server,
 };
 

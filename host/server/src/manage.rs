@@ -12,7 +12,7 @@ use axum::{
     http::{StatusCode, request::Parts},
     response::Response,
 };
-use bardo_postgres::{Definition, Deletion, Existing, Put, WorldInfo};
+use bardo_postgres::{Definition, Deletion, Existing, Put, WorldInfo, check_world_name};
 use bardo_runner::progress::{Condition, Status};
 use serde_json::json;
 use tokio::{task::spawn_blocking, time::sleep};
@@ -21,7 +21,7 @@ use crate::{
     access::Rights,
     catalog::Catalog,
     draft::{Draft, Particulars, run_alike},
-    fleet::{Fleet, check_world_name},
+    fleet::Fleet,
     in_world::WorldName,
     listing::json_response,
     post,

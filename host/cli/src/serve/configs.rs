@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, ensure};
 use bardo_author::has_extension;
-use bardo_server::check_world_name;
+use bardo_postgres::check_world_name;
 
 /// Each world's name and config file.
 pub fn list_worlds(folder: &Path) -> Result<Vec<(String, Option<PathBuf>)>> {

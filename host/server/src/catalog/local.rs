@@ -8,14 +8,14 @@ use std::{
 };
 
 use anyhow::Result;
-use bardo_postgres::{Definition, Deletion, Existing, Put, Survey, WorldInfo};
+use bardo_postgres::{Definition, Deletion, Existing, Put, Survey, WorldInfo, digest_of};
 
 use super::{
     Catalog, Tenure,
     books::{Books, Entry, LocalClaim},
     shelf::Shelf,
 };
-use crate::{digest::digest_of, lock::lock};
+use crate::lock::lock;
 
 const OWN_ID: i64 = 0;
 

@@ -9,12 +9,10 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use bardo_postgres::{Definition, StoredMod};
+use bardo_postgres::{Definition, StoredMod, digest_of};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tempfile::NamedTempFile;
-
-use crate::digest::digest_of;
 
 const FORMAT: u64 = 1;
 
