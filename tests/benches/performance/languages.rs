@@ -3,7 +3,11 @@
 use std::{fs, path::Path, process::Command};
 
 use bardo::{Answer, Package, Runtime, command};
-use bardo_tests::{Run, bardo, guests::FOUR_LINES, repo};
+use bardo_tests::{
+    Run, bardo,
+    guests::{FOUR_LINES, lua, runtime},
+    repo,
+};
 
 use crate::{
     deaths::{Arena, DEATHS_PER_ROUND},
@@ -94,4 +98,13 @@ pub fn each_language(report: &mut Report) {
         let what = format!("A death in {language} / in lua");
         report.against(&what, deaths[at] / deaths[0], "x", Target::AtMost(most));
     }
+}
+
+/// For tuning one SDK, without building the other languages.
+pub fn beside_lua(file: &str) {
+    let other = runtime().compile(&Package::read(repo("").join(file)).unwrap()).unwrap();
+    let [mut lua, mut other] =
+        [lua("four", FOUR_LINES), other].map(|gamemode| Arena::with(&gamemode, DEATHS_PER_ROUND));
+    let [lua, other] = in_turns(21, [&mut || lua.turn(), &mut || other.turn()]);
+    println!("{} beside Lua's {}: {:.2}x", show(other), show(lua), other / lua);
 }

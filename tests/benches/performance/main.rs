@@ -3,6 +3,7 @@
 //! `cargo bench --workspace --bench performance -- [--peers] [--chart FILE] [PART…]`
 //!
 //! With `--against PROGRAM` it compares a death with one in another version's build of this.
+//! With `--beside-lua FILE` it compares one under that gamemode, which faces players at 90, with Lua's.
 
 mod chart;
 mod deaths;
@@ -43,6 +44,9 @@ fn main() {
     }
     if let Some(program) = value("--against") {
         return versions::against(program);
+    }
+    if let Some(file) = value("--beside-lua") {
+        return languages::beside_lua(file);
     }
     let has = |word: &str| args.iter().any(|arg| arg == word);
     let all = !PARTS.iter().any(|(name, _)| has(name));
