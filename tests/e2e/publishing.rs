@@ -72,7 +72,7 @@ impl Desk {
     #[track_caller]
     fn publish(&self, to: &str, version: &str, more_manifest: &str) {
         self.write("built.wasm", small_mod("arena", version, more_manifest));
-        self.run(&format!("publish built.wasm {to} --key author.key")).expect(0, &[]);
+        self.run(&format!("publish built.wasm {to} --key-file author.key")).expect(0, &[]);
     }
 
     fn pull(&self, args: &str) -> Run {

@@ -64,7 +64,7 @@ args:
   - --lease-seconds={{ .Values.leaseSeconds }}
   - --drain-seconds={{ .Values.drainSeconds }}
   - --revoked-tokens-file=/etc/bardo/revoked/tokens
-  - --mods=/etc/bardo/worlds
+  - --mods-dir=/etc/bardo/worlds
   {{- if .Values.worlds }}
   - --worlds=/etc/bardo/worlds
   - --replace-worlds

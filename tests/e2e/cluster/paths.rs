@@ -28,7 +28,7 @@ fn a_config_from_the_network_names_only_what_is_in_the_folder_of_mods() {
     ] {
         symlink(target, at(link)).unwrap();
     }
-    let server = Server::start(files.path(), "--data data --mods mods");
+    let server = Server::start(files.path(), "--data data --mods-dir mods");
     let config = |path: &str| format!("[[mods]]\nname = 'mode'\npath = {path:?}\n");
     let absolute =
         [at("private/mode.lua"), at("mods/mounted.lua")].map(|it| it.display().to_string());
@@ -55,5 +55,5 @@ fn a_config_from_the_network_names_only_what_is_in_the_folder_of_mods() {
     put(&server, "arena", &config("./mounted.lua")).expect(201, "created");
     assert_eq!(running_edition(&server, "arena"), "inside");
     let without_folder = Server::start(files.path(), "");
-    put(&without_folder, "arena", &config("mods/mounted.lua")).expect(400, "--mods DIR");
+    put(&without_folder, "arena", &config("mods/mounted.lua")).expect(400, "--mods-dir DIR");
 }

@@ -130,9 +130,9 @@ fn nodes_with_tls_need_no_certificate_for_their_own_addresses() {
 #[test]
 fn a_wrong_advertised_address_is_named_and_makes_no_loop() {
     let (database, files) = (Postgres::start(), folder(&[]));
-    let other = node(&database, files.path(), &format!("--mods . {SHORT_LEASE}"));
+    let other = node(&database, files.path(), &format!("--mods-dir . {SHORT_LEASE}"));
     // It gives the other's address for its own, so that one is sent its own requests.
-    let args = format!("--mods . --advertise {} {LONG_LEASE}", other.address);
+    let args = format!("--mods-dir . --advertise {} {LONG_LEASE}", other.address);
     let liar = node(&database, files.path(), &args);
     let mut world = Value::Null;
     for name in ["a", "b"] {

@@ -59,7 +59,7 @@ fn a_node_finds_the_address_to_give_or_says_what_is_wrong() {
         (format!("{store} --advertise localhost:99999"), "as the other nodes reach"),
         (format!("{store} --advertise https://localhost"), "speaks http"),
         (format!("{store} --data data"), "cannot be used with"),
-        (format!("{store} --mods absent"), "is no folder"),
+        (format!("{store} --mods-dir absent"), "is no folder"),
         ("--lease-seconds 5".into(), "--store"),
         (format!("--data {}", database.url()), "URL to `--store`"),
         (format!("--db {}", database.url()), "URL to `--store`"),

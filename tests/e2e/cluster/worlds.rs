@@ -80,12 +80,12 @@ fn a_worlds_whole_life(start: impl Fn(&Path) -> Vec<Server>) {
 
 #[test]
 fn a_worlds_whole_life_on_one_machine() {
-    a_worlds_whole_life(|folder| vec![Server::start(folder, "--data data --mods mods")]);
+    a_worlds_whole_life(|folder| vec![Server::start(folder, "--data data --mods-dir mods")]);
 }
 
 #[test]
 fn a_worlds_whole_life_on_two_nodes() {
-    let (database, args) = (Postgres::start(), format!("--mods mods {LONG_LEASE}"));
+    let (database, args) = (Postgres::start(), format!("--mods-dir mods {LONG_LEASE}"));
     a_worlds_whole_life(|folder| [(); 2].map(|()| node(&database, folder, &args)).into());
 }
 
@@ -96,7 +96,7 @@ fn a_change_that_does_not_fit_what_is_stored_is_taken_back() {
         + &edition("new");
     let old = script.replace("= 2", "= 1").replace("new", "old");
     let files = folder(&[("mods/mode.lua", &script), ("mods/old.lua", &old)]);
-    let server = Server::start(files.path(), "--data data --mods mods");
+    let server = Server::start(files.path(), "--data data --mods-dir mods");
     put(&server, "arena", WITH_MOD).expect(201, "created");
     put(&server, "arena", &WITH_MOD.replace("mode.lua", "old.lua")).expect(422, "old config again");
     assert_eq!(running_edition(&server, "arena"), "new");
@@ -151,7 +151,7 @@ fn a_world_is_not_deleted_under_a_player_who_is_on_the_way_out() {
 #[test]
 fn one_machine_starts_with_a_damaged_catalog_and_a_put_mends_the_world() {
     let files = folder(&[("mods/mode.lua", &edition("whole"))]);
-    let start = || Server::start(files.path(), "--data data --mods mods");
+    let start = || Server::start(files.path(), "--data data --mods-dir mods");
     let server = start();
     for world in ["hurt", "fine"] {
         put(&server, world, WITH_MOD).expect(201, "created");

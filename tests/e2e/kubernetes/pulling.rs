@@ -36,7 +36,7 @@ fn a_pod_with_no_world_pulls_a_signed_mod_for_one_that_is_made_later() {
     let (host, key) = (&registry.host, &desk.key);
     let login = "--ca-file ca.crt --username ada --password-file password";
     desk.run("new arena").expect(0, &[]);
-    desk.run(&format!("publish arena {host}/arena --key author.key {login}")).expect(0, &[]);
+    desk.run(&format!("publish arena {host}/arena --key-file author.key {login}")).expect(0, &[]);
 
     let secret = format!("docker-registry login --docker-server {host} --docker-username ada");
     let mut create = tool(home, &format!("kubectl create secret {secret} --docker-password"));

@@ -109,7 +109,7 @@ fn a_world_that_is_made_over_the_network_is_held_to_its_keys() {
     let desk = Desk::new();
     desk.new_key("other");
     desk.trust("version = '>=1.2'\npath = 'arena.wasm'");
-    let server = Server::start(desk.folder.path(), "--mods .");
+    let server = Server::start(desk.folder.path(), "--mods-dir .");
     let put = || server.http("PUT /v1/worlds/duel", &[], desk.read("world.toml"));
     for (spoil, words) in SPOILERS {
         desk.install("arena", "1.2.0");

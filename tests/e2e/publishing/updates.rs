@@ -47,7 +47,7 @@ fn a_change_of_code_is_told_from_a_change_of_manifest() {
     let (desk, Mock { arena, .. }) = (Desk::new(), Mock::plain());
     let changed_keys = |version: &str, built: Vec<u8>| {
         desk.write("built.wasm", built);
-        desk.run(&format!("publish built.wasm {arena}:{version} --key author.key")).expect(0, &[]);
+        desk.run(&format!("publish built.wasm {arena}:{version} --key-file author.key")).expect(0, &[]);
         let pulled = desk.pull(&format!("{arena} --json")).expect(0, &[]).json_lines();
         let changes = pulled[0]["changes"].as_array().unwrap().iter();
         changes.map(|change| change["key"].clone()).collect::<Vec<_>>()
@@ -151,23 +151,23 @@ fn a_version_keeps_its_bytes_and_changes_its_key_only_when_asked() {
     let publish = |more: &str| desk.run(&format!("publish built.wasm {}{more}", mock.arena));
     desk.publish(&mock.arena, "1.0.0", "");
     let manifest = mock.stored("1.0.0");
-    publish(":stable --key author.key").expect(0, &["was published already"]);
+    publish(":stable --key-file author.key").expect(0, &["was published already"]);
     assert_eq!(mock.stored("stable"), manifest);
-    publish(":2.0.0 --key author.key").expect(2, &["another version than the manifest's"]);
+    publish(":2.0.0 --key-file author.key").expect(2, &["another version than the manifest's"]);
 
     desk.new_key("next");
-    publish(" --key next.key").expect(2, &["--sign-again"]);
+    publish(" --key-file next.key").expect(2, &["--sign-again"]);
     assert_eq!(mock.stored("1.0.0"), manifest);
-    publish(" --key next.key --sign-again").expect(0, &["is published"]);
+    publish(" --key-file next.key --sign-again").expect(0, &["is published"]);
     desk.pull(&mock.arena).expect(2, &["not trusted"]);
     desk.pull(&format!("{} --key next.pub", mock.arena)).expect(0, &[]);
 
     let manifest = mock.stored("1.0.0");
     desk.write("built.wasm", small_mod("arena", "1.0.0", "# other"));
-    publish(" --key next.key --sign-again").expect(2, &["with other bytes", "raise `version`"]);
+    publish(" --key-file next.key --sign-again").expect(2, &["with other bytes", "raise `version`"]);
     assert_eq!(mock.stored("1.0.0"), manifest);
     desk.write("built.wasm", small_mod("arena", "1.0", ""));
-    publish(" --key next.key").expect(2, &["three numbers"]);
+    publish(" --key-file next.key").expect(2, &["three numbers"]);
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn a_key_is_private_is_never_replaced_and_needs_no_terminal() {
     desk.write("built.wasm", small_mod("lobby", "1.0.0", ""));
     let publish = format!("publish built.wasm {}", mock.arena);
     desk.run(&publish).expect(2, &["bardo keygen"]);
-    desk.run(&format!("{publish} --key author.pub")).expect(2, &["this is the public key"]);
+    desk.run(&format!("{publish} --key-file author.pub")).expect(2, &["this is the public key"]);
 
     desk.write("password", "open sesame\r\n");
     desk.run("keygen --key-password-file password").expect(0, &["minisign.pub"]);

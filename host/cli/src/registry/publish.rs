@@ -28,7 +28,7 @@ pub struct Args {
     address: String,
     /// The secret key's file [default: the key in $BARDO_SECRET_KEY, or ~/.minisign/minisign.key]
     #[arg(long, value_name = "FILE")]
-    key: Option<PathBuf>,
+    key_file: Option<PathBuf>,
     /// The file with the key's password, in place of $BARDO_KEY_PASSWORD or a prompt
     #[arg(long, value_name = "FILE")]
     key_password_file: Option<PathBuf>,
@@ -77,15 +77,15 @@ pub fn run(args: &Args, json: bool) -> Result<()> {
 }
 
 fn signing_key(args: &Args) -> Result<SigningKey> {
-    let (place, text) = match secrets::variable(SECRET_KEY).filter(|_| args.key.is_none()) {
+    let (place, text) = match secrets::variable(SECRET_KEY).filter(|_| args.key_file.is_none()) {
         Some(text) => (SECRET_KEY.into(), text),
         None => {
-            let path = args.key.clone().map_or_else(SigningKey::usual_path, Ok)?;
+            let path = args.key_file.clone().map_or_else(SigningKey::usual_path, Ok)?;
             // What was given is not repeated, since it may be the key itself.
             ensure!(
                 path.exists(),
-                "the secret key's file does not exist; name it with --key, put its text in \
-                 {SECRET_KEY}, or make one with `bardo keygen`"
+                "the secret key's file does not exist; name it with --key-file, put its text \
+                 in {SECRET_KEY}, or make one with `bardo keygen`"
             );
             let place = path.display().to_string();
             let text = read_text(&path).with_context(|| format!("cannot read {place}"))?;

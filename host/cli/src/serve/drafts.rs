@@ -84,7 +84,7 @@ impl Drafts {
 /// fine, since Kubernetes mounts files that way. Scripts are gathered without following links.
 fn confine(path: &Path, folder: Option<&Path>) -> Result<()> {
     let Some(folder) = folder else {
-        bail!("this server has no folder of mods; start it with `--mods DIR`");
+        bail!("this server has no folder of mods; start it with `--mods-dir DIR`");
     };
     ensure!(
         path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)),

@@ -41,7 +41,7 @@ pub struct Args {
     #[arg(value_name = "MOD")]
     mods: Vec<PathBuf>,
     /// Read commands from standard input and write events to standard output, as JSON Lines
-    #[arg(long, group = "link", conflicts_with_all = ["NetworkOptions", "worlds", "data", "mods_folder"])]
+    #[arg(long, group = "link", conflicts_with_all = ["NetworkOptions", "worlds", "data", "mods_dir"])]
     stdio: bool,
     /// Serve WebSocket, HTTP and the console: a port on loopback, or HOST:PORT
     #[arg(long, value_name = "ADDR", group = "link", value_parser = network::parse_address)]
@@ -53,8 +53,8 @@ pub struct Args {
     #[arg(long, value_name = "DIR", conflicts_with = "db")]
     data: Option<PathBuf>,
     /// The only folder in which a config that is PUT can name mods [default: that of --worlds]
-    #[arg(long = "mods", value_name = "DIR")]
-    mods_folder: Option<PathBuf>,
+    #[arg(long, value_name = "DIR")]
+    mods_dir: Option<PathBuf>,
     /// Where world time comes from
     #[arg(long, value_enum, ignore_case = true, default_value = "real")]
     clock: ClockName,
@@ -112,19 +112,19 @@ fn set_up(args: &Args, server: &Server, listening: SocketAddr) -> Result<()> {
     let mut configs = vec![(MAIN_WORLD.into(), args.world.config.clone())];
     if let Some(folder) = &args.worlds {
         configs = list_worlds(folder)?;
-        let expects_more = membership.is_some() || args.mods_folder.is_some();
+        let expects_more = membership.is_some() || args.mods_dir.is_some();
         let mend = "has no worlds; add a NAME.toml for each";
         ensure!(expects_more || !configs.is_empty(), "{} {mend}", folder.display());
     }
-    if let Some(folder) = &args.mods_folder {
-        ensure!(folder.is_dir(), "{} is no folder; give `--mods` one", folder.display());
+    if let Some(folder) = &args.mods_dir {
+        ensure!(folder.is_dir(), "{} is no folder; give `--mods-dir` one", folder.display());
     }
     // One loader, so that the worlds share compiled code.
     let loader = Loader::new(args.world.compile_seconds, Role::Host, bardo_author::tend)?;
     let drafts = Drafts {
         options: args.world.clone(),
         mods: args.mods.clone(),
-        folder: args.mods_folder.clone().or(args.worlds.clone()),
+        folder: args.mods_dir.clone().or(args.worlds.clone()),
         loader: loader.clone(),
         clock: args.clock.into(),
     };
@@ -140,7 +140,7 @@ fn set_up(args: &Args, server: &Server, listening: SocketAddr) -> Result<()> {
     // A node that is given only the database's URL joins what is there, and changes nothing.
     if !args.describes_a_world() {
         replacing = Replacing::Never;
-        if args.mods_folder.is_some() || server.catalogued().iter().any(|it| it != MAIN_WORLD) {
+        if args.mods_dir.is_some() || server.catalogued().iter().any(|it| it != MAIN_WORLD) {
             configs.clear();
         }
     }
