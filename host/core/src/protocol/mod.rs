@@ -1,10 +1,12 @@
 //! The one vocabulary of the Rust API, the JSON Lines protocol, scenarios and recordings.
 
+mod answer;
 mod code;
 mod combat;
 pub mod command;
 mod event;
 mod history;
+mod info;
 mod json;
 pub(crate) mod mend;
 mod order;
@@ -15,6 +17,8 @@ mod text;
 mod travel;
 mod values;
 
+pub(crate) use answer::TaggedAnswer;
+pub use answer::{Answer, Ignored, LeftOut, WorldRules};
 pub(crate) use code::refuse;
 pub use code::{Code, Refusal};
 pub use combat::{Abilities, Ability, ReportedAttacker, ReportedAttackers};
@@ -23,15 +27,13 @@ pub use event::{Audience, AuditKind, Event, EventKind, FaultReason, GraveInfo, L
 pub use history::{
     DeathRecord, Fate, FateKind, Keeping, LossRule, LossTarget, RespawnRecord, StorageEntry, Tally,
 };
+pub use info::{Account, Blocked, LockInfo, ModInfo, ModState, PlayerInfo, Usage};
 pub use json::Json;
 pub(crate) use json::written_bytes;
 pub use order::{ItemOrder, OrderCause, Short, Shorts};
-pub use parse::{BadCommand, MAX_LINE_BYTES};
-pub(crate) use reply::TaggedAnswer;
-pub use reply::{
-    Account, Answer, Blocked, Ignored, LeftOut, LockInfo, ModInfo, ModState, Pause, PlayerInfo,
-    Reply, Step, Usage, WorldRules,
-};
+pub use parse::BadCommand;
+pub use raw_line::MAX_LINE_BYTES;
+pub use reply::{Pause, Reply, Step};
 pub use text::Text;
 pub use travel::{Journey, JourneyKind, errands};
 pub use values::{Equipment, GraveKind, MAX_QUANTITY, PlayerState, Spawn, Stack, Stacks, Vec3};

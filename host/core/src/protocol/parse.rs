@@ -3,11 +3,8 @@
 use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-use super::{Code, Command, Json, Op, Refusal, mend, raw_line, refuse};
+use super::{Code, Command, Json, MAX_LINE_BYTES, Op, Refusal, mend, raw_line, refuse};
 use crate::decode;
-
-/// The longest line that is read as a command.
-pub const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// A line that is no command. It still gets a reply.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -2,7 +2,10 @@
 
 use serde::Deserialize;
 
-use super::{Json, MAX_LINE_BYTES};
+use super::Json;
+
+/// The longest line that is read as a command.
+pub const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// Games cut names inside a character: in UTF-8, or between the two `\u` escapes of an emoji. Each
 /// broken piece becomes U+FFFD.
