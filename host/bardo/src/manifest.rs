@@ -5,7 +5,7 @@ mod header;
 mod settings;
 mod terms;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use api::Api;
 use bardo_core::decode::{self, Mismatch};
@@ -101,6 +101,9 @@ pub struct Manifest {
     /// How to build it, in place of the language's usual way.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub build: Option<BuildCommand>,
+    /// The settings whose default is written as an integer. In `settings`, 2.0 is 2 as well.
+    #[serde(skip)]
+    whole_settings: BTreeSet<String>,
 }
 
 /// A manifest's `[build]` table.
@@ -138,7 +141,7 @@ impl Manifest {
 
     /// Reads a manifest, calling it `file` in errors.
     pub fn parse(text: &str, file: &str) -> Result<Self, FileError> {
-        decode::from_toml(text, file, Self::from_value)
+        decode::from_toml(text, file, Self::from_value).map(|it| it.noting_whole_settings(text))
     }
 
     /// The JSON Schema of a manifest's keys.

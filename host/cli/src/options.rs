@@ -117,6 +117,7 @@ impl WorldOptions {
             settings::apply(&settings, &mut config);
             overlay_settings(&config, &mut keys);
         }
+        settings::warn_of_fractions(&gamemodes, &config);
         let recorder = self.recorder()?;
         Ok(Plan {
             loader,

@@ -1,8 +1,10 @@
 //! `--set`: a mod's setting from the command line.
 
 use anyhow::{Result, bail};
-use bardo::{Config, Gamemode, internal::decode};
+use bardo::{Api, Config, Gamemode, internal::decode};
 use serde_json::{Value, json};
+
+use crate::terminal::safe;
 
 /// `NAME=VALUE` or `MOD.NAME=VALUE`.
 #[derive(Clone)]
@@ -87,5 +89,16 @@ pub fn resolve(
 pub fn apply(settings: &[Setting], config: &mut Config) {
     for Setting { owner, name, value } in settings {
         config.mod_entry(owner).settings.insert(name.clone(), value.clone());
+    }
+}
+
+/// For gamemodes of API 1.0. From 1.1 on, a world refuses the same values.
+pub fn warn_of_fractions(gamemodes: &[Gamemode], config: &Config) {
+    for entry in &config.mods {
+        let gamemode = gamemodes.iter().find(|it| entry.name == it.name());
+        let manifest = gamemode.and_then(Gamemode::manifest).filter(|it| it.api == Api::V1_0);
+        for complaint in manifest.iter().flat_map(|it| it.stray_fractions(&entry.settings)) {
+            eprintln!("warning: {}: {}", safe(&entry.name), safe(&complaint));
+        }
     }
 }

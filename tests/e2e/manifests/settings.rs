@@ -54,6 +54,7 @@ fn a_value_that_does_not_fit_is_refused_with_those_that_do() {
     for (args, words) in [
         ("--config wide.toml", "the setting `lives` is 10; use a number from 1 to 9"),
         ("--set lives=0", "use a number from 1 to 9"),
+        ("--set lives=2.5", "is 2.5, and its default is an integer; use a whole number"),
         ("--set lives=many", "use a value like 3"),
         ("--set waves=[1,-1]", "the setting `waves` holds -1; use a number of 0 or more"),
         ("--set map=Ice", "use one of \"dust\", \"ice\""),
@@ -64,6 +65,22 @@ fn a_value_that_does_not_fit_is_refused_with_those_that_do() {
         folder.run(&format!("serve --stdio a.lua {args}")).expect(2, &[words]);
     }
     folder.run("check a.lua --set lives=0").expect(1, &["This host would refuse it"]);
+}
+
+#[test]
+fn a_fraction_is_taken_where_the_manifest_shows_one_and_only_warned_of_under_api_1_0() {
+    let keys = "settings = { speed = 2.0, share = 1 }\nranges = { share = { min = 0.5 } }";
+    let folder = Folder::with(&[
+        ("new.lua", &script(keys, TELL)),
+        ("old/gamemode.toml", "name = 'old'\nlanguage = 'lua'\nsettings = { lives = 3 }"),
+        ("old/main.lua", TELL),
+        ("tick.jsonl", "{\"op\": \"tick\"}"),
+    ]);
+    let told = started(&folder, "new.lua old --set speed=2.5 --set share=0.75 --set lives=2.5");
+    assert_eq!(told, [json!({"speed": 2.5, "share": 0.75}), json!({"lives": 2.5})]);
+    folder
+        .run("check old --set lives=2.5")
+        .expect(0, &["warning: old: the setting `lives` is 2.5"]);
 }
 
 #[test]

@@ -49,6 +49,6 @@ impl Header {
             }
             Ok(manifest)
         })?;
-        Ok(Self::Found(manifest.into(), implied + text.trim()))
+        Ok(Self::Found(manifest.noting_whole_settings(&text).into(), implied + text.trim()))
     }
 }

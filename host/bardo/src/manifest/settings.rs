@@ -6,7 +6,7 @@ use bardo_core::decode::{self, Mismatch};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::Manifest;
+use super::{Api, Manifest};
 
 /// The least and the most that a setting may be, each included.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,10 @@ fn shown(value: &Value) -> String {
     decode::brief(&value.to_string(), 60)
 }
 
+fn has_fraction(number: f64) -> bool {
+    number.fract() != 0.0
+}
+
 /// The range or the choices of a list hold for each of its items.
 fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
@@ -58,9 +62,42 @@ impl Manifest {
             }
             self.check_setting(name, value)?;
         }
+        // Hosts of gamemodes for 1.0 have always been free to give a fraction.
+        if let Some(why) = self.stray_fractions(chosen).first().filter(|_| self.api >= Api::V1_1) {
+            return Err(why.clone());
+        }
         let mut settings = Value::Object(self.settings.clone());
         decode::merge(&mut settings, Value::Object(chosen.clone()));
         Ok(settings)
+    }
+
+    /// A complaint for each fraction that is given to a setting of whole numbers.
+    #[doc(hidden)]
+    pub fn stray_fractions(&self, chosen: &Map<String, Value>) -> Vec<String> {
+        let is_stray = |(name, value): &(&String, &Value)| {
+            self.whole_settings.contains(*name) && value.as_f64().is_some_and(has_fraction)
+        };
+        let complaint = |(name, value)| {
+            format!(
+                "the setting `{name}` is {value}, and its default is an integer; use a whole \
+                 number, or write the default with `.0` in the manifest"
+            )
+        };
+        chosen.iter().filter(is_stray).map(complaint).collect()
+    }
+
+    /// `text` is what this was read from. A fraction in a range or among choices invites others.
+    pub(super) fn noting_whole_settings(self, text: &str) -> Self {
+        let written: toml::Table = text.parse().unwrap_or_default();
+        let is_whole = |name: &&String| {
+            let default = written.get("settings").and_then(|all| all.get(name.as_str()));
+            let ends = self.ranges.get(*name).into_iter().flat_map(|range| [range.min, range.max]);
+            let choices = self.choices.get(*name).into_iter().flatten().map(Value::as_f64);
+            default.is_some_and(toml::Value::is_integer)
+                && !ends.chain(choices).flatten().any(has_fraction)
+        };
+        let whole_settings = self.settings.keys().filter(is_whole).cloned().collect();
+        Self { whole_settings, ..self }
     }
 
     /// What the setting may be, in words, if it has a range or choices.
