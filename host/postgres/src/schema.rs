@@ -45,7 +45,9 @@ pub(crate) async fn migrate(link: &mut Loan<'_>) -> Result<()> {
         )?;
     }
     for migration in &MIGRATIONS[found as usize..] {
-        link.run(migration).await.context("cannot make the tables in the schema `bardo`")?;
+        link.run(migration).await.context(
+            "cannot make the tables in the schema `bardo`; see that the role may create them",
+        )?;
     }
     if found == 0 {
         let mut secret = [0; 32];

@@ -50,7 +50,11 @@ impl Artifact {
         };
         ensure!(is_digest(&digest), "its layer has no SHA-256 digest; have it published again");
         let most = Package::MAX_BYTES;
-        ensure!(size <= most as u64, "it is {size} bytes, and a mod is at most {} MiB", most >> 20);
+        ensure!(
+            size <= most as u64,
+            "it is {size} bytes, and a mod is at most {} MiB; check the address",
+            most >> 20
+        );
         let signature = annotations.and_then(|mut all| all.remove(SIGNATURE_ANNOTATION));
         let fits = signature.as_ref().is_none_or(|text| text.len() <= MAX_SIGNATURE_BYTES);
         ensure!(fits, "its signature is too large to be one; have it published again");

@@ -74,7 +74,9 @@ impl Login {
         };
         let pair = BASE64_STANDARD.decode(auth).ok().and_then(|it| String::from_utf8(it).ok());
         let pair = pair.as_deref().and_then(|pair| pair.split_once(':'));
-        Ok(Some(Self::of_pair(pair.context("an `auth` is not USER:PASSWORD in base64")?)))
+        Ok(Some(Self::of_pair(
+            pair.context("an `auth` is not USER:PASSWORD in base64; run `docker login` again")?,
+        )))
     }
 
     fn of_pair((username, password): (&str, &str)) -> Self {
@@ -112,7 +114,11 @@ fn ask_helper(name: &str, server: &str, patience: Duration) -> Result<Option<Log
     });
     let text = answer.recv_timeout(patience);
     let _ = child.kill().and_then(|()| child.wait());
-    let text = text.map_err(|_| anyhow!("{program} did not answer in time"))?;
+    let text = text.map_err(|_| {
+        anyhow!(
+            "{program} did not answer in time; unlock it, or use --username and --password-file"
+        )
+    })?;
     let found: Value = serde_json::from_str(&text).unwrap_or_default();
     let pair = found["Username"].as_str().zip(found["Secret"].as_str());
     ensure!(pair.is_some() || text.contains("not found"), "{program} gave no login");

@@ -50,7 +50,11 @@ impl<'a> Release<'a> {
             .with_context(|| format!("`{}` is no semantic version; {mend}", brief(version, 64)))?;
         ensure!(destination.digest.is_none(), "a digest comes of publishing; leave out the `@`");
         let most = Package::MAX_BYTES;
-        ensure!(component.len() <= most, "it is over {} MiB, so no host could load it", most >> 20);
+        ensure!(
+            component.len() <= most,
+            "it is over {} MiB, so no host could load it; build it without debug information",
+            most >> 20
+        );
         let mut tags = vec![tag_of(version)?];
         for tag in destination.tag.iter().chain(moving_tags) {
             let tag = tag_of(tag)?;

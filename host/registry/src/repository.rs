@@ -85,7 +85,9 @@ impl<'a> Repository<'a> {
         }
         let start = self.call(Method::POST, "blobs/uploads/")?;
         let started = self.expect(&Call { body: Some((BYTES_TYPE, &[])), ..start })?;
-        let place = started.header("location").context("the registry gave no place to upload")?;
+        let place = started.header("location").context(
+            "the registry gave no place to upload; see that no proxy drops its `Location` header",
+        )?;
         let url = with_query(&follow(&started.url, place)?, &[("digest", &digest)])?;
         let body = Some((BYTES_TYPE, bytes));
         self.expect(&Call { body, progress, ..Call::new(Method::PUT, url) }).map(drop)

@@ -105,7 +105,9 @@ impl<'a> Session<'a> {
             let found = challenge.params.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
             found.map(|(_, value)| value.to_unescaped())
         };
-        let realm = param("realm").context("the registry does not say where to get a token")?;
+        let realm = param("realm").context(
+            "the registry does not say where to get a token; its operator must set the `realm`",
+        )?;
         let realm = follow(&self.home, &realm)?;
         let login = self.login_for(&realm);
         let (service, asked) = (param("service"), param("scope").filter(|it| *it != self.scope));

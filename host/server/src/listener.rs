@@ -69,7 +69,7 @@ pub async fn accept(listener: TcpListener, server: &Arc<Server>) {
             },
             Err(error) => {
                 // Out of descriptors, most likely, which trying again at once would not mend.
-                tracing::error!(%error, "cannot accept a connection");
+                tracing::error!(%error, "cannot accept a connection; raise `ulimit -n`, or lower `--max-connections`");
                 sleep(Duration::from_millis(100)).await;
             }
         }

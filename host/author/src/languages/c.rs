@@ -34,7 +34,11 @@ const FLAGS: &[&str] = &[
 pub fn compile(project: &Project, scratch: &Path) -> Result<Compiled> {
     let mut sources = project.sources()?;
     sources.retain(|path| has_extension(path, &["c"]) || has_extension(path, CPP));
-    ensure!(!sources.is_empty(), "{} has no .c or .cpp file", project.dir.display());
+    ensure!(
+        !sources.is_empty(),
+        "{} has no .c or .cpp file; add one, or change `language` in gamemode.toml",
+        project.dir.display()
+    );
     let driver = if sources.iter().any(|path| has_extension(path, CPP)) { "c++" } else { "cc" };
 
     // Relative paths, since `assert` puts them into the component.

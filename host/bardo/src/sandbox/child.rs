@@ -55,7 +55,11 @@ impl Compiler {
         });
         let status = child.wait().map_err(|error| format!("lost the compiler: {error}"))?;
         let Ok(output) = output else {
-            return Err(format!("took over {:?} to compile; make it smaller", self.timeout));
+            return Err(format!(
+                "took over {:?} to compile; on a slow or busy machine, allow longer \
+                 (BARDO_COMPILE_SECONDS for the `bardo` command), or else make it smaller",
+                self.timeout
+            ));
         };
         Compiled::from_own_bytes(output).ok_or_else(|| {
             let complaint = brief(String::from_utf8_lossy(&complaint).trim(), 2000);

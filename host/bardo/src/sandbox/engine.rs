@@ -94,7 +94,8 @@ impl Compiled {
         // SAFETY: `deserialize` needs bytes that wasmtime produced, unchanged. These were compiled
         // here, by the host's own child, or read from the host's private cache, and match their
         // digest. wasmtime itself refuses the output of another version or configuration.
-        unsafe { Component::deserialize(engine, &self.0[DIGEST_BYTES..]) }
-            .map_err(|error| format!("cannot be loaded: {error:#}"))
+        unsafe { Component::deserialize(engine, &self.0[DIGEST_BYTES..]) }.map_err(|error| {
+            format!("cannot be loaded: {error:#}; have this same version of Bardo compile it")
+        })
     }
 }

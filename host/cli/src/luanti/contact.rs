@@ -55,7 +55,11 @@ impl Contact {
             text => text?,
         };
         let Journal { format, untold } = serde_json::from_slice(&text)?;
-        ensure!(format == JOURNAL_FORMAT, "{} has an unknown format", journal.display());
+        ensure!(
+            format == JOURNAL_FORMAT,
+            "{} is from a newer Bardo; upgrade this one",
+            journal.display()
+        );
         let bardo = Remote::new(&self.address.to_string(), MAIN_WORLD, self.token.clone(), None)?;
         // A player's later commands lack the shorts of their earlier ones, so none may be skipped.
         for Untold { commands } in untold {

@@ -30,5 +30,7 @@ pub fn password(file: Option<&Path>, name: &str) -> Result<Option<String>> {
 /// None if nobody is there to ask.
 pub fn ask(prompt: &str) -> Result<Option<String>> {
     let answer = io::stdin().is_terminal().then(|| rpassword::prompt_password(prompt));
-    answer.transpose().context("cannot read a password from the terminal")
+    answer
+        .transpose()
+        .context("cannot read a password from the terminal; give it in a file, as `--help` shows")
 }
