@@ -222,7 +222,10 @@ fn carry(host: &mut Host, to: &str) -> Vec<Event> {
             Party::Destination => (to == "there").then(|| there.execute(command)),
         };
         events.extend(step.iter().flat_map(|step| step.events.clone()));
-        courier.hear(step.map(|it| it.reply.unwrap().result).ok_or(Unanswered::NoSuchWorld));
+        match step {
+            Some(step) => courier.hear(step.reply.unwrap().result),
+            None => courier.hear_nothing(Unanswered::NoSuchWorld),
+        };
     }
     events
 }

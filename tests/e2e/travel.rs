@@ -59,7 +59,10 @@ fn drive(courier: &mut Courier, from: &mut Game, mut to: Option<&mut Game>, most
         let game = if party == Party::Source { Some(&mut *from) } else { to.as_deref_mut() };
         let step = game.map(|game| game.host.execute(command));
         events.extend(step.iter().flat_map(|step| Output::from(step).events));
-        courier.hear(step.map(|it| it.reply.unwrap().result).ok_or(Unanswered::NoSuchWorld));
+        match step {
+            Some(step) => courier.hear(step.reply.unwrap().result),
+            None => courier.hear_nothing(Unanswered::NoSuchWorld),
+        };
     }
     Output { events, reply: Value::Null }
 }

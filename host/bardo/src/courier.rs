@@ -45,7 +45,7 @@ pub enum Unanswered {
 /// while let Some((party, command)) = courier.command() {
 ///     let world = if party == Party::Source { &mut lobby } else { &mut arena };
 ///     let step = world.execute(0, command); // Its events are for the game.
-///     courier.hear(Ok(step.reply.unwrap().result));
+///     courier.hear(step.reply.unwrap().result);
 /// }
 /// assert!(arena.peek(command::Player::new("ada")).is_ok());
 /// # Ok::<(), bardo::Error>(())
@@ -77,16 +77,23 @@ impl Courier {
         Some((party, RunErrand::new(errand).into()))
     }
 
-    /// Takes what became of [`Self::command`]. Returns whether that went well: if not, let a moment
+    /// Takes the reply to [`Self::command`]. Returns whether that went well: if not, let a moment
     /// pass before the next.
-    pub fn hear(&mut self, outcome: Result<Result<Answer, Refusal>, Unanswered>) -> bool {
+    pub fn hear(&mut self, result: Result<Answer, Refusal>) -> bool {
+        self.go_on(match result {
+            Ok(Answer::Errand { report }) => Ok(*report),
+            Err(Refusal { code: Code::Busy, .. }) => Err(Unanswered::NotRun),
+            _ => Err(Unanswered::Unknown),
+        })
+    }
+
+    /// In place of [`Self::hear`], for a command that got no reply.
+    pub fn hear_nothing(&mut self, why: Unanswered) -> bool {
+        self.go_on(Err(why))
+    }
+
+    fn go_on(&mut self, report: Result<Report, Unanswered>) -> bool {
         let Some(errand) = self.errand.take() else { return true };
-        let report = match outcome {
-            Ok(Ok(Answer::Errand { report })) => Ok(*report),
-            Ok(Err(Refusal { code: Code::Busy, .. })) => Err(Unanswered::NotRun),
-            Ok(_) => Err(Unanswered::Unknown),
-            Err(why) => Err(why),
-        };
         let (went_well, to) = (report.is_ok(), self.to.clone());
         self.errand = Some(match (errand, report) {
             (Errand::List { .. }, Ok(Report::Listed { world, players })) => {

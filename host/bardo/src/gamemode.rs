@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use bardo_core::{config::ModConfig, mods::ModSetup};
 
-use crate::{Config, Error, Json, Manifest, Package, Permission, oversights, sandbox::WasmProgram};
+use crate::{
+    Config, Error, Json, Manifest, Package, Permission, oversights, package::match_pin,
+    sandbox::WasmProgram,
+};
 
 /// A compiled gamemode. It is cheap to clone, and any number of worlds can run it.
 #[derive(Clone)]
@@ -104,13 +107,8 @@ impl Gamemode {
         let refused = |message: String| Error::gamemode(&self.name, message);
         let unlisted = ModConfig::default();
         let entry = config.mods.iter().find(|entry| entry.name == *self.name).unwrap_or(&unlisted);
-        if let Some(pinned) =
-            entry.sha256.as_ref().filter(|pin| !pin.eq_ignore_ascii_case(&self.sha256))
-        {
-            return Err(refused(format!(
-                "its SHA-256 is {}, but the config pins {pinned}; if you trust it, change the pin",
-                self.sha256
-            )));
+        if let Some(pin) = &entry.sha256 {
+            match_pin(&self.sha256, pin).map_err(refused)?;
         }
         self.package.check_origin(config, &self.name).map_err(refused)?;
         self.check_permissions(entry).map_err(refused)?;

@@ -27,9 +27,11 @@ mod files;
 mod fuzz_rules;
 mod gamemode;
 mod manifest;
+mod mutex;
 mod nesting;
 mod oversights;
 mod package;
+mod random_id;
 mod sandbox;
 mod scripts;
 mod shell;
@@ -69,5 +71,12 @@ pub mod internal {
 
     #[cfg(feature = "hooks")]
     pub use crate::sandbox::Trace;
-    pub use crate::{files::read_text, scripts::CHECKS_PATH, shell::quoted};
+    pub use crate::{
+        files::read_text,
+        mutex::lock,
+        random_id::random_id,
+        scripts::CHECKS_PATH,
+        shell::quoted,
+        signature::{signature_path, trusted_comment},
+    };
 }

@@ -23,17 +23,17 @@ pub struct Signed {
     pub version: String,
 }
 
+/// What a signature of this mod must say.
+pub fn trusted_comment(name: &str, version: &str) -> String {
+    format!("{COMMENT_FORMAT} name={name} version={version}")
+}
+
+/// Where the signature of this file is kept, as minisign has it: `FILE.minisig`.
+pub fn signature_path(file: &Path) -> PathBuf {
+    file.with_added_extension("minisig")
+}
+
 impl Signed {
-    /// The trusted comment that a signature of this mod must have.
-    pub fn comment(name: &str, version: &str) -> String {
-        format!("{COMMENT_FORMAT} name={name} version={version}")
-    }
-
-    /// Where the signature of this file is kept, as minisign has it: `FILE.minisig`.
-    pub fn path_beside(file: &Path) -> PathBuf {
-        file.with_added_extension("minisig")
-    }
-
     pub(crate) fn verify(bytes: &[u8], signature: &str, keys: &[String]) -> Result<Self, String> {
         let signature = Signature::decode(signature.trim())
             .map_err(|_| "its signature is damaged, or is not minisign's; pull it again")?;
@@ -61,7 +61,7 @@ impl Signed {
                 "its signature's trusted comment is `{}`, which names no mod; sign it with \
                  `bardo publish`, or with the comment `{}`",
                 brief(comment, 100),
-                Self::comment("NAME", "VERSION")
+                trusted_comment("NAME", "VERSION")
             ));
         };
         Ok(Self { key: key.into(), name: name.into(), version: version.into() })
@@ -69,7 +69,7 @@ impl Signed {
 }
 
 pub(crate) fn read_signature(file: &Path) -> Result<String, String> {
-    let path = Signed::path_beside(file);
+    let path = signature_path(file);
     let shown = path.display();
     // Reading a pipe would never end.
     if !path.is_file() {

@@ -10,9 +10,11 @@ use std::{
     thread::{self, JoinHandle},
 };
 
+use bardo::internal::lock;
+
 use crate::{
     driver::Driver,
-    queues::{Queues, lock},
+    queues::Queues,
     status::{Failure, Status, catch},
 };
 

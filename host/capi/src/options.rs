@@ -1,14 +1,16 @@
 //! What `bardo_open` is told, and the world that it describes.
 
 use std::{
-    hash::{BuildHasher, RandomState},
     path::{Path, PathBuf},
     sync::{Arc, Mutex, Weak},
     time::Duration,
 };
 
 use anyhow::{Context, Result};
-use bardo::{Config, Runtime, World, WorldBuilder, internal::read_text};
+use bardo::{
+    Config, Runtime, World, WorldBuilder,
+    internal::{lock, read_text},
+};
 use bardo_runner::{
     cache,
     clock::ClockKind,
@@ -18,10 +20,7 @@ use bardo_runner::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{
-    queues::lock,
-    status::{Failure, Status},
-};
+use crate::status::{Failure, Status};
 
 const USUAL_COMPILE_SECONDS: u32 = 180;
 
@@ -113,11 +112,7 @@ impl Options {
         if let Some(db) = &self.db {
             builder = builder.database(db);
         }
-        // A game must be able to tell a new world from the last, unless its output is to repeat.
-        if self.clock() == ClockKind::Real {
-            builder = builder.id(format!("{:016x}", RandomState::new().hash_one(0))).real_time();
-        }
-        Ok((builder, loader))
+        Ok((self.clock().prepare(builder), loader))
     }
 
     /// The config, and the folder that its paths start from.

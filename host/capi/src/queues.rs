@@ -4,11 +4,11 @@
 use std::{
     collections::VecDeque,
     ffi::CString,
-    sync::{Condvar, Mutex, MutexGuard, PoisonError},
+    sync::{Condvar, Mutex, PoisonError},
     time::Duration,
 };
 
-use bardo::Step;
+use bardo::{Step, internal::lock};
 
 use crate::status::{Failure, Status};
 
@@ -42,10 +42,6 @@ pub(crate) struct Queues {
     state: Mutex<State>,
     for_world: Condvar,
     for_game: Condvar,
-}
-
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The game's side.

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::{
     feed::Feed,
-    place::{Place, PlaceOptions, file_only},
+    place::{FileOrUrl, Place, PlaceOptions},
     terminal::{count, grouped, say, say_json, say_table, time},
     verdict::Verdict,
 };
@@ -20,7 +20,7 @@ const EVENTS_SHOWN: usize = 50;
 pub struct AuditArgs {
     /// The database, which may be in use: a file, or a postgres:// URL
     #[arg(value_name = "DB")]
-    database: PathBuf,
+    database: FileOrUrl,
     #[command(flatten)]
     postgres: PlaceOptions,
 }
@@ -29,7 +29,7 @@ pub struct AuditArgs {
 pub struct BackupArgs {
     /// The database, which may be in use: a file, or a postgres:// URL
     #[arg(value_name = "DB")]
-    database: PathBuf,
+    database: FileOrUrl,
     /// The copy, which must not exist yet
     #[arg(value_name = "FILE")]
     copy: PathBuf,
@@ -47,7 +47,7 @@ pub struct RestoreArgs {
     backup: PathBuf,
     /// The database, which must not be in use: a file, or a postgres:// URL
     #[arg(value_name = "DB")]
-    database: PathBuf,
+    database: FileOrUrl,
     #[command(flatten)]
     postgres: PlaceOptions,
 }
@@ -56,10 +56,10 @@ pub struct RestoreArgs {
 pub struct CopyArgs {
     /// A file or a postgres:// URL. Its world must not be in use, and becomes a backup
     #[arg(value_name = "FROM")]
-    from: PathBuf,
+    from: FileOrUrl,
     /// A file or a postgres:// URL, which must not have the world yet
     #[arg(value_name = "TO")]
-    to: PathBuf,
+    to: FileOrUrl,
     /// From a URL: also write the world's config and mods into this new folder
     #[arg(long, value_name = "DIR")]
     config_to: Option<PathBuf>,
@@ -122,7 +122,7 @@ fn section<const N: usize>(noun: &str, heading: [&str; N], rows: &[[String; N]])
 }
 
 pub fn backup(args: &BackupArgs, json: bool) -> Result<Verdict> {
-    let to = file_only(&args.copy)?;
+    let to = &args.copy;
     let from = args.postgres.source(&args.database)?;
     from.with_definition_in(args.config_to.as_deref(), || match &from {
         Place::File(path) => Ok(bardo::backup(path, to)?),
@@ -139,7 +139,7 @@ pub fn backup(args: &BackupArgs, json: bool) -> Result<Verdict> {
 }
 
 pub fn restore(args: &RestoreArgs, json: bool) -> Result<Verdict> {
-    let from = file_only(&args.backup)?;
+    let from = &args.backup;
     let to = args.postgres.destination(&args.database)?;
     let replaced = match &to {
         Place::File(path) => bardo::restore(from, path)?.map(|kept| kept.display().to_string()),

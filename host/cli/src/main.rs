@@ -33,7 +33,7 @@ mod warnings;
 
 use std::{io, process::ExitCode};
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use verdict::Verdict;
 
 /// A WebAssembly gamemode sandbox for multiplayer game servers.
@@ -105,12 +105,28 @@ enum Action {
 }
 
 fn main() -> ExitCode {
-    let Cli { action, json } = Cli::parse();
+    let mut command = Cli::command();
+    let given = command.get_matches_mut();
+    let cli =
+        Cli::from_arg_matches(&given).unwrap_or_else(|error| error.format(&mut command).exit());
     survive_file_size_limits();
+    match place::refuse_urls(&command, &given).and_then(|()| act(cli)) {
+        Ok(Verdict::Fine) => ExitCode::SUCCESS,
+        Ok(Verdict::Failed) => ExitCode::from(1),
+        // Whoever was reading has seen enough, as with `| head`.
+        Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {}", terminal::safe_lines(&format!("{error:#}")));
+            ExitCode::from(if error.is::<bardo_server::Unstored>() { 1 } else { 2 })
+        }
+    }
+}
+
+fn act(Cli { action, json }: Cli) -> anyhow::Result<Verdict> {
     if !matches!(action, Action::Serve(_) | Action::Dev(_) | Action::Luanti(_)) {
         warnings::show();
     }
-    let verdict = match action {
+    match action {
         Action::Run(args) => run::run(&args, json),
         Action::Serve(args) => serve::run(&args, json),
         Action::Luanti(args) => luanti::run(&args, json),
@@ -136,18 +152,7 @@ fn main() -> ExitCode {
         Action::Completions(args) => manual::completions(&args, Cli::command(), json),
         Action::Manual(args) => manual::pages(&args, Cli::command(), json),
         Action::MakePrivateFolder { path } => container::make_private_folder(&path),
-        Action::Compile => return compile(),
-    };
-    match verdict {
-        Ok(Verdict::Fine) => ExitCode::SUCCESS,
-        Ok(Verdict::Failed) => ExitCode::from(1),
-        // Whoever was reading has seen enough, as with `| head`.
-        Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
-        Err(error) => {
-            let message = place::without_database_urls(format!("{error:#}"));
-            eprintln!("error: {}", terminal::safe_lines(&message));
-            ExitCode::from(if error.is::<bardo_server::Unstored>() { 1 } else { 2 })
-        }
+        Action::Compile => Ok(compile()),
     }
 }
 
@@ -155,9 +160,9 @@ fn is_broken_pipe(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::BrokenPipe
 }
 
-fn compile() -> ExitCode {
+fn compile() -> Verdict {
     let result = bardo::Runtime::compile_as_child().inspect_err(|error| eprintln!("{error}"));
-    ExitCode::from(u8::from(result.is_err()))
+    Verdict::of(result.is_ok())
 }
 
 /// A file that cannot grow should fail a write, which Bardo undoes, and not end the process.

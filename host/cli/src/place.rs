@@ -1,14 +1,17 @@
 //! Where a stored world is: in a file, or under a name in PostgreSQL.
 
 use std::{
-    env, fmt, fs,
+    ffi::OsString,
+    fmt, fs,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use bardo_postgres::{Address, Database};
+use bardo_server::config_to_serve;
+use clap::{ArgMatches, Command};
 
-use crate::serve::MAIN_WORLD;
+use crate::{serve::MAIN_WORLD, terminal::safe};
 
 #[derive(clap::Args)]
 pub struct PlaceOptions {
@@ -25,42 +28,52 @@ pub enum Place {
     Postgres(Database, String),
 }
 
+/// An argument that may be a file or a database's URL. No `PathBuf` may: see [`refuse_urls`].
+#[derive(Clone)]
+pub struct FileOrUrl(PathBuf);
+
+impl From<OsString> for FileOrUrl {
+    fn from(argument: OsString) -> Self {
+        Self(argument.into())
+    }
+}
+
 fn as_url(argument: &Path) -> Option<&str> {
     argument.to_str().filter(|text| Address::is_url(text) && !argument.exists())
 }
 
-/// An error about a file would show the URL, and its password.
-pub fn file_only(argument: &Path) -> Result<&Path> {
-    ensure!(as_url(argument).is_none(), "a backup is a file, not a URL; see `bardo copy --help`");
-    Ok(argument)
-}
-
-/// A database's URL that was given where a file belongs comes back in the error about that file.
-pub fn without_database_urls(error: String) -> String {
-    env::args_os().skip(1).filter_map(|it| it.into_string().ok()).fold(error, |error, argument| {
-        let flag_and_value = argument.strip_prefix("--").and_then(|it| it.split_once('='));
-        let value = flag_and_value.map_or(argument.as_str(), |(_, value)| value);
-        let names_a_database = value.to_ascii_lowercase().contains("postgres");
-        let may_have_a_password = value.contains("password=")
-            || value.rsplit_once('@').is_some_and(|(login, _)| login.matches(':').count() > 1);
-        match Address::is_url(value) && names_a_database && may_have_a_password {
-            true => error.replace(value, "(a database's URL, given where a file belongs)"),
-            false => error,
+/// Taken for a path, a URL would put its password in errors, in logs or in a folder's name. A value
+/// parser cannot refuse it, since clap repeats the value that it refuses.
+pub fn refuse_urls(command: &Command, given: &ArgMatches) -> Result<()> {
+    for argument in command.get_arguments() {
+        let paths = given.try_get_many::<PathBuf>(argument.get_id().as_str());
+        if paths.ok().flatten().is_some_and(|mut paths| paths.any(|it| as_url(it).is_some())) {
+            let name = argument.get_long().map_or(argument.to_string(), |it| format!("--{it}"));
+            let has_store = command.get_arguments().any(|it| it.get_id() == "store");
+            let other_mend = if has_store { ", or give a PostgreSQL URL to `--store`" } else { "" };
+            bail!("`{name}` takes a path, not a URL; name a file or folder{other_mend}");
         }
-    })
+    }
+    let inner =
+        given.subcommand().and_then(|(name, it)| command.find_subcommand(name).zip(Some(it)));
+    inner.map_or(Ok(()), |(command, given)| refuse_urls(command, given))
 }
 
 impl PlaceOptions {
-    pub fn source(&self, argument: &Path) -> Result<Place> {
+    pub fn source(&self, argument: &FileOrUrl) -> Result<Place> {
         self.place(argument, Database::connect_as_found)
     }
 
     /// Makes the tables if need be.
-    pub fn destination(&self, argument: &Path) -> Result<Place> {
+    pub fn destination(&self, argument: &FileOrUrl) -> Result<Place> {
         self.place(argument, Database::connect)
     }
 
-    fn place(&self, argument: &Path, connect: fn(&Address) -> Result<Database>) -> Result<Place> {
+    fn place(
+        &self,
+        FileOrUrl(argument): &FileOrUrl,
+        connect: fn(&Address) -> Result<Database>,
+    ) -> Result<Place> {
         let Some(url) = as_url(argument) else { return Ok(Place::File(argument.into())) };
         let mut address = Address::parse(url)?;
         if let Some(file) = &self.store_password_file {
@@ -68,6 +81,10 @@ impl PlaceOptions {
         }
         Ok(Place::Postgres(connect(&address)?, self.world.clone()))
     }
+}
+
+fn mod_file(name: &str) -> PathBuf {
+    format!("{}.wasm", name.replace(['/', '\\', ':'], "_")).into()
 }
 
 impl Place {
@@ -86,12 +103,21 @@ impl Place {
         let unwritable = || format!("cannot write {}, which must be new", folder.display());
         fs::create_dir(folder).with_context(unwritable)?;
         let write = || {
-            fs::write(folder.join("config.toml"), &definition.config).with_context(unwritable)?;
+            let config = config_to_serve(&definition, mod_file).unwrap_or_else(|error| {
+                eprintln!(
+                    "warning: config.toml is as it was written ({}); set each mod's `path`, and \
+                     add the flags that the nodes were started with",
+                    safe(&format!("{error:#}"))
+                );
+                definition.config.clone()
+            });
+            for (name, text) in [("config.toml", &config), ("original.toml", &definition.config)] {
+                fs::write(folder.join(name), text).with_context(unwritable)?;
+            }
             for stored in &definition.mods {
                 let code = database.get_mod(&stored.digest)?;
                 let code = code.with_context(|| format!("the mod `{}` is gone", stored.name))?;
-                let name = stored.name.replace(['/', '\\', ':'], "_");
-                fs::write(folder.join(format!("{name}.wasm")), code).with_context(unwritable)?;
+                fs::write(folder.join(mod_file(&stored.name)), code).with_context(unwritable)?;
             }
             work()
         };

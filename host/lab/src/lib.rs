@@ -5,6 +5,7 @@ pub mod bots;
 pub mod checks;
 pub mod coverage;
 pub mod fuzz;
+#[doc(hidden)]
 pub mod game;
 mod host;
 pub mod recording;

@@ -26,6 +26,7 @@ pub struct Address {
 
 impl Address {
     /// Whether this is meant as a URL, and not as a file's name. It may have a password either way.
+    #[doc(hidden)]
     pub fn is_url(text: &str) -> bool {
         let scheme = text.split_once(':').map(|(scheme, _)| scheme.to_ascii_lowercase());
         text.contains("://") || matches!(scheme.as_deref(), Some("postgres" | "postgresql"))
@@ -102,7 +103,7 @@ impl Address {
             socket.connect(server).and_then(|()| socket.local_addr()).ok()
         };
         let local = servers.into_iter().find_map(towards);
-        Ok(local.context("this machine has no route to the database")?.ip())
+        Ok(local.context("this machine has no route to the database; name its own address with `--advertise`")?.ip())
     }
 }
 

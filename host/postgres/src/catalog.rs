@@ -93,6 +93,7 @@ pub fn digest_of(bytes: impl AsRef<[u8]>) -> String {
     format!("{:x}", Sha256::digest(bytes))
 }
 
+#[doc(hidden)]
 impl Database {
     /// Stores a mod's code, and returns its SHA-256. Code that no world names goes after a day.
     pub fn put_mod(&self, bytes: &[u8]) -> Result<String> {

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use bardo::internal::lock;
 
 use crate::{
     catalog::Definition,
     hold::{Hold, Summons},
-    lock::lock,
     store::PostgresStore,
 };
 

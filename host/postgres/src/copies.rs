@@ -30,6 +30,7 @@ const INHERIT: &str = "
     WITH moved AS (UPDATE bardo.definitions SET world = $2 WHERE world = $1 RETURNING true)
     UPDATE bardo.worlds SET revision = 1 WHERE id = $2 AND EXISTS (SELECT FROM moved)";
 
+#[doc(hidden)]
 impl Database {
     /// A world as of one instant, even while a node serves it.
     pub fn read_world(&self, name: &str) -> Result<Archive> {

@@ -92,11 +92,13 @@ impl Database {
     }
 
     /// What only those who can read the database know, by which nodes trust each other.
+    #[doc(hidden)]
     pub fn secret(&self) -> Result<String> {
         self.value("SELECT secret FROM bardo.meta", &[])?.context("the table bardo.meta is empty")
     }
 
     /// The address that this machine uses to reach the database.
+    #[doc(hidden)]
     pub fn local_ip(&self) -> Result<IpAddr> {
         self.source.address.local_ip()
     }

@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, Mutex};
 
+use bardo::internal::lock;
 use tokio::sync::Notify;
 
-use crate::{lease::Lease, lock::lock};
+use crate::lease::Lease;
 
 /// Why a world's owner should stop serving it as it does.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,13 +5,13 @@ use std::{
     time::{Duration, Instant},
 };
 
+use bardo::internal::lock;
 use tokio::sync::Notify;
 
 use crate::{
     claim::Claim,
     database::Database,
     lease::{Identity, Lease},
-    lock::lock,
     rounds::Rounds,
     survey::Survey,
 };

@@ -7,10 +7,10 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use bardo::internal::lock;
 
 use crate::{
     database::Database,
-    lock::lock,
     pool::{PATIENCE, Pool},
     schema::VERSION,
 };

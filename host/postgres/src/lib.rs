@@ -1,8 +1,8 @@
 //! Bardo's worlds in PostgreSQL, and the leases of the nodes that share them.
 //!
-//! A [`Database`] holds the catalog of worlds, their mods and their rows. A [`Node`] is one process
-//! that serves some of them: it keeps a lease, and gets a [`Claim`] on each world of its share. A
-//! claim gives the [`PostgresStore`] that the world is opened with.
+//! A game connects a [`Database`], and opens each world with the [`PostgresStore`] that
+//! [`Database::store`] gives. The catalog of worlds, the nodes and their claims are hidden: they are
+//! the `bardo` command's own, and may change in any version.
 //!
 //! Every call that asks the database blocks, for a limited time. It may be made from any thread but
 //! that of a single-threaded tokio runtime. No error, log line or `Debug` output has the password.
@@ -17,7 +17,6 @@ mod error;
 mod hold;
 mod keeper;
 mod lease;
-mod lock;
 mod node;
 mod parameters;
 mod parcel;
@@ -34,12 +33,18 @@ mod url;
 mod writers;
 
 pub use address::Address;
+#[doc(hidden)]
 pub use catalog::{Definition, Deletion, Existing, Put, StoredMod, check_world_name, digest_of};
+#[doc(hidden)]
 pub use claim::Claim;
 pub use database::Database;
 pub use error::Unreachable;
+#[doc(hidden)]
 pub use hold::Summons;
+#[doc(hidden)]
 pub use lease::Identity;
+#[doc(hidden)]
 pub use node::Node;
 pub use store::PostgresStore;
+#[doc(hidden)]
 pub use survey::{NodeInfo, Survey, WorldInfo};

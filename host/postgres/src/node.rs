@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
+use bardo::internal::lock;
 use tokio::task::JoinHandle;
 
 use crate::{
@@ -13,7 +14,6 @@ use crate::{
     database::Database,
     keeper::{Findings, Keeper},
     lease::{Identity, Lease},
-    lock::lock,
     survey::Survey,
 };
 

@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::Result;
+use bardo::internal::lock;
 use tokio::{
     sync::{Semaphore, SemaphorePermit},
     task::AbortHandle,
@@ -16,7 +17,6 @@ use tokio_postgres::{Client, Row, Statement, error::SqlState, types::ToSql};
 use crate::{
     address::Address,
     error::{Unreachable, of_statement, within},
-    lock::lock,
 };
 
 /// For an ordinary statement, with its wait for a connection.

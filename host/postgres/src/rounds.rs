@@ -3,12 +3,12 @@
 use std::sync::{Arc, Mutex, Weak};
 
 use anyhow::Result;
+use bardo::internal::lock;
 use tokio::sync::Notify;
 
 use crate::{
     hold::{Hold, Standing},
     lease::Lease,
-    lock::lock,
     share::share_of,
     survey::Survey,
 };

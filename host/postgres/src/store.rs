@@ -3,14 +3,16 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
-use bardo::store::{Batch, CommitError, LeaseCheck, LoadError, Loader, Store};
+use bardo::{
+    internal::lock,
+    store::{Batch, CommitError, LeaseCheck, LoadError, Loader, Store},
+};
 
 use crate::{
     catalog::check_world_name,
     database::Database,
     error::within,
     hold::Hold,
-    lock::lock,
     parcel::{Parcel, Position},
     pool::PATIENCE,
     read::read_world,

@@ -91,6 +91,7 @@ impl Survey {
     }
 }
 
+#[doc(hidden)]
 impl Database {
     /// Asks who is alive, and who owns what.
     pub fn survey(&self) -> Result<Survey> {

@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
-use bardo::{Signed, internal::read_text};
+use bardo::internal::{read_text, trusted_comment};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minisign::{KeyAlgorithm, KeyPair, PublicKey, SecretKey};
 
@@ -70,7 +70,7 @@ impl SigningKey {
     }
 
     pub(crate) fn sign(&self, component: &[u8], name: &str, version: &str) -> Result<String> {
-        let (trusted, note) = (Signed::comment(name, version), "signature of a Bardo gamemode");
+        let (trusted, note) = (trusted_comment(name, version), "signature of a Bardo gamemode");
         let signature =
             minisign::sign(Some(&self.public), &self.secret, component, Some(&trusted), Some(note));
         Ok(signature?.into_string())

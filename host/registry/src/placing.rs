@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use bardo::{Package, Signed};
+use bardo::{Package, internal::signature_path};
 use tempfile::NamedTempFile;
 
 /// None if there is no such file. Of one that is too large for a mod, just enough to tell.
@@ -27,16 +27,16 @@ pub fn read_present(path: &Path) -> Result<Option<Vec<u8>>> {
 /// a pair that does not verify, and refuses it.
 pub fn place(path: &Path, component: &[u8], signature: Option<&str>) -> Result<()> {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let signature_path = Signed::path_beside(path);
+    let beside = signature_path(path);
     let write = || {
         fs::create_dir_all(folder)?;
         let component = stage(folder, path, component)?;
         let signature =
-            signature.map(|text| stage(folder, &signature_path, text.as_bytes())).transpose()?;
+            signature.map(|text| stage(folder, &beside, text.as_bytes())).transpose()?;
         component.persist(path)?;
         match signature {
-            Some(signature) => drop(signature.persist(&signature_path)?),
-            None => match fs::remove_file(&signature_path) {
+            Some(signature) => drop(signature.persist(&beside)?),
+            None => match fs::remove_file(&beside) {
                 Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
                 _ => {}
             },

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use bardo::{
-    Config, Manifest, Package, Permission, Signed, config::ModConfig, internal::decode::brief,
+    Config, Manifest, Package, Permission,
+    config::ModConfig,
+    internal::{decode::brief, signature_path},
 };
 use semver::Version;
 
@@ -59,7 +61,7 @@ impl Pull {
         let wanted = (self.name.as_str(), &self.config);
         let fetched = fetch(&self.source, wanted, there.as_deref(), access, progress)?;
         let is_same = there.as_ref() == Some(&fetched.component);
-        let signature = read_present(&Signed::path_beside(&self.path))?;
+        let signature = read_present(&signature_path(&self.path))?;
         let is_current =
             is_same && signature.as_deref() == fetched.signature.as_deref().map(str::as_bytes);
         let present = there.map(|bytes| Package::from_component(&self.name, bytes).ok());

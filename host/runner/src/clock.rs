@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use bardo::{BadCommand, Code, Op, Refusal, World};
+use bardo::{BadCommand, Code, Op, Refusal, World, WorldBuilder};
 
 use crate::line::Line;
 
@@ -15,6 +15,13 @@ pub enum ClockKind {
     Real,
     /// World time moves only by a command's `at`: for lockstep games and tests
     Manual,
+}
+
+impl ClockKind {
+    /// Readies a world to run on this clock.
+    pub fn prepare(self, builder: WorldBuilder) -> WorldBuilder {
+        if self == Self::Real { builder.real_time() } else { builder }
+    }
 }
 
 pub enum Clock {
@@ -115,9 +122,23 @@ impl Clock {
 
 #[cfg(test)]
 mod tests {
-    use bardo::{Answer, Command, Config, command};
+    use bardo::{Answer, Command, Config, command, store::MemoryStore};
 
     use super::*;
+
+    #[test]
+    fn only_a_lockstep_world_that_stores_nothing_keeps_its_id() {
+        let id = |clock: ClockKind, is_stored| {
+            let builder = clock.prepare(World::builder(Config::default()));
+            let builder = if is_stored { builder.store(MemoryStore::new()) } else { builder };
+            let reply = builder.open().unwrap().execute(0, command::Hello::new()).reply.unwrap();
+            let Ok(Answer::Hello { world, .. }) = reply.result else { panic!() };
+            world
+        };
+        assert_eq!(id(ClockKind::Manual, false), "unstored");
+        assert_ne!(id(ClockKind::Manual, true), id(ClockKind::Manual, true));
+        assert_ne!(id(ClockKind::Real, false), id(ClockKind::Real, false));
+    }
 
     #[test]
     fn a_world_that_was_idle_for_days_catches_up_before_the_next_command() {

@@ -5,12 +5,14 @@ use axum::{
     body::Body,
     http::{Request, StatusCode},
 };
-use bardo::{Command, internal::decode::brief};
+use bardo::{Answer, Command, Refusal, Unanswered, internal::decode::brief};
 use http_body_util::{BodyExt, Full};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
     access::Rights,
+    hosted::Hosted,
     in_world::InWorld,
     locate::{Whereabouts, lease_ends},
     peers::{FromNode, Undelivered},
@@ -21,46 +23,51 @@ use crate::{
     worlds::Server,
 };
 
-/// Why a command got no reply.
-#[derive(Debug)]
-pub enum Unanswered {
-    /// It was never made, or has been deleted.
-    NoSuchWorld(String),
-    /// The command did not reach the world.
-    NotRun(String),
-    /// The command may have run.
-    Unknown(String),
-}
+/// What is known of a command that got no reply, and the cause for the log.
+pub struct NoReply(pub Unanswered, pub String);
+
+/// A world's answer or its refusal, if either came.
+pub type Outcome = Result<Result<Answer, Refusal>, NoReply>;
 
 const STOPPED: &str = "the world has stopped";
 
+fn not_run(why: impl ToString) -> NoReply {
+    NoReply(Unanswered::NotRun, why.to_string())
+}
+
+pub fn may_have_run(why: impl ToString) -> NoReply {
+    NoReply(Unanswered::Unknown, why.to_string())
+}
+
+pub async fn ask_here(world: &Hosted, command: Command) -> Outcome {
+    world.ask(command).await.map(|reply| reply.result).ok_or_else(|| may_have_run(STOPPED))
+}
+
 impl Server {
     /// The reply, once its step is durable. It waits for no owner, and sends nothing twice.
-    pub(crate) async fn ask(&self, world: &str, command: Command) -> Result<Value, Unanswered> {
+    pub(crate) async fn ask(&self, world: &str, command: Command) -> Outcome {
         let whereabouts = self.locate(&Scope::default(), world).await.map_err(|problem| {
             match problem.status {
                 // Its message names other worlds.
                 StatusCode::NOT_FOUND => {
-                    Unanswered::NoSuchWorld(format!("there is no world `{}`", brief(world, 64)))
+                    let why = format!("there is no world `{}`", brief(world, 64));
+                    NoReply(Unanswered::NoSuchWorld, why)
                 }
-                _ => Unanswered::NotRun(problem.message),
+                _ => not_run(problem.message),
             }
         })?;
         let (node, fleet) = match (whereabouts, self.fleet.get()) {
-            (Whereabouts::Here(hosted), _) => {
-                let reply = hosted.ask(command).await.map(|reply| json!(reply));
-                return reply.ok_or_else(|| Unanswered::Unknown(STOPPED.into()));
-            }
+            (Whereabouts::Here(hosted), _) => return ask_here(&hosted, command).await,
             (Whereabouts::At(node), Some(fleet)) => (node, fleet),
-            _ => return Err(Unanswered::NotRun(format!("`{world}` is being opened"))),
+            _ => return Err(not_run(format!("`{world}` is being opened"))),
         };
-        let line = serde_json::to_vec(&command).map_err(|e| Unanswered::NotRun(e.to_string()))?;
+        let line = serde_json::to_vec(&command).map_err(not_run)?;
         let request = Request::post(format!("/nodes/worlds/{world}")).body(Full::from(line));
-        let request = request.map_err(|why| Unanswered::NotRun(why.to_string()))?;
+        let request = request.map_err(not_run)?;
         let access = (Rights::Game, Scope::default());
         let response = send_to(fleet, &node, &access, request).await.map_err(|why| match why {
-            Undelivered::Unsent(why) => Unanswered::NotRun(why),
-            Undelivered::Unanswered(why) => Unanswered::Unknown(why),
+            Undelivered::Unsent(why) => not_run(why),
+            Undelivered::Unanswered(why) => may_have_run(why),
         })?;
         let status = response.status();
         let body = tokio::select! {
@@ -68,13 +75,15 @@ impl Server {
             () = lease_ends(fleet, node.id) => None,
         };
         let reply = body.and_then(|body| serde_json::from_slice::<Value>(&body).ok());
-        let reply = reply.ok_or_else(|| Unanswered::Unknown("the reply was lost".into()))?;
-        let why = || reply["message"].as_str().unwrap_or_default().to_owned();
-        match status {
-            StatusCode::OK => Ok(reply),
-            StatusCode::INTERNAL_SERVER_ERROR => Err(Unanswered::Unknown(why())),
-            _ => Err(Unanswered::NotRun(why())),
-        }
+        let reply = reply.ok_or_else(|| may_have_run("the reply was lost"))?;
+        let why = reply["message"].as_str().unwrap_or_default();
+        let result = match status {
+            StatusCode::OK if reply["ok"] == true => Answer::deserialize(&reply).map(Ok),
+            StatusCode::OK => Refusal::deserialize(&reply).map(Err),
+            StatusCode::INTERNAL_SERVER_ERROR => return Err(may_have_run(why)),
+            _ => return Err(not_run(why)),
+        };
+        result.map_err(|error| may_have_run(format!("its reply cannot be read: {error}")))
     }
 }
 

@@ -6,19 +6,20 @@ use std::{
     time::Duration,
 };
 
-use bardo::{Answer, Command, Courier, Party, Refusal, Text, Unanswered};
+use bardo::{Courier, Party, Text};
 use futures_util::{StreamExt, stream::FuturesUnordered};
-use serde::Deserialize;
 use tokio::time::{sleep, timeout};
 
-use crate::{ask, hosted::Hosted, worlds::Server};
+use crate::{
+    ask::{NoReply, ask_here, may_have_run},
+    hosted::Hosted,
+    worlds::Server,
+};
 
 /// For a destination's reply. Asking again is safe.
 const PATIENCE: Duration = Duration::from_secs(10);
 const FIRST_PAUSE: Duration = Duration::from_millis(25);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
-
-type Outcome = Result<Result<Answer, Refusal>, Unanswered>;
 
 /// Serves every world that is open here, or will be.
 pub async fn run_all(server: Arc<Server>) {
@@ -69,15 +70,19 @@ async fn run(server: Arc<Server>, world: Arc<Hosted>) {
 async fn carry(server: &Server, world: &Hosted, to: Text) -> Text {
     let (mut courier, mut setbacks) = (Courier::new(&world.name, &to), 0_u32);
     while let Some((party, command)) = courier.command() {
-        let (outcome, why) = match party {
-            Party::Source => {
-                let reply = world.ask(command).await;
-                (reply.map(|reply| reply.result).ok_or(Unanswered::Unknown), String::new())
-            }
-            Party::Destination => ask_destination(server, &to, command).await,
+        let outcome = match party {
+            Party::Source => ask_here(world, command).await,
+            Party::Destination => (timeout(PATIENCE, server.ask(&to, command)).await)
+                .unwrap_or_else(|_| Err(may_have_run(format!("no reply in {PATIENCE:?}")))),
         };
-        let why = if let Ok(Err(refusal)) = &outcome { refusal.to_string() } else { why };
-        if courier.hear(outcome) {
+        let (why, went_well) = match outcome {
+            Ok(result) => {
+                let why = result.as_ref().err().map(ToString::to_string).unwrap_or_default();
+                (why, courier.hear(result))
+            }
+            Err(NoReply(unanswered, why)) => (why, courier.hear_nothing(unanswered)),
+        };
+        if went_well {
             continue;
         }
         setbacks = setbacks.saturating_add(1);
@@ -95,24 +100,4 @@ async fn carry(server: &Server, world: &Hosted, to: Text) -> Text {
         sleep(FIRST_PAUSE.saturating_mul(setbacks).min(LONGEST_PAUSE)).await;
     }
     to
-}
-
-async fn ask_destination(server: &Server, to: &str, command: Command) -> (Outcome, String) {
-    let (unanswered, why) = match timeout(PATIENCE, server.ask(to, command)).await {
-        Ok(Ok(reply)) => {
-            let result = match reply["ok"] == true {
-                true => Answer::deserialize(&reply).map(Ok),
-                false => Refusal::deserialize(&reply).map(Err),
-            };
-            match result {
-                Ok(result) => return (Ok(result), String::new()),
-                Err(error) => (Unanswered::Unknown, format!("its reply cannot be read: {error}")),
-            }
-        }
-        Ok(Err(ask::Unanswered::NoSuchWorld(why))) => (Unanswered::NoSuchWorld, why),
-        Ok(Err(ask::Unanswered::NotRun(why))) => (Unanswered::NotRun, why),
-        Ok(Err(ask::Unanswered::Unknown(why))) => (Unanswered::Unknown, why),
-        Err(_) => (Unanswered::Unknown, format!("no reply in {PATIENCE:?}")),
-    };
-    (Err(unanswered), why)
 }

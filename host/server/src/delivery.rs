@@ -6,7 +6,7 @@ use std::{
     time::Instant,
 };
 
-use bardo::{Answer, Code, Event, Op, Reply, Step, Text, World, command};
+use bardo::{Answer, Code, Event, Op, Reply, Step, Text, World, command, internal::lock};
 use bardo_runner::{line::Line, players::Players};
 
 use crate::{
@@ -15,7 +15,6 @@ use crate::{
     held::Held,
     input::{Asker, Shared},
     lines::to_line,
-    lock::lock,
     log::Log,
     repeat::Missed,
 };

@@ -10,7 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bardo::{Answer, Command, Op, World, command};
+use bardo::{Answer, Command, Op, World, command, internal::lock};
 use bardo_runner::{
     clock::{Clock, ClockKind},
     line::{Line, too_late},
@@ -24,7 +24,6 @@ use crate::{
     board::Sight,
     delivery::Delivery,
     input::{Asker, Input, Shared},
-    lock::lock,
 };
 
 /// A mod may use 512 KiB of it, with the host's frames above and below.

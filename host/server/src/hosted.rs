@@ -12,7 +12,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use axum::extract::ws::Utf8Bytes;
-use bardo::{BadCommand, Command, Reply, WorldBuilder};
+use bardo::{BadCommand, Command, Reply, WorldBuilder, internal::lock};
 use bardo_runner::{
     clock::ClockKind,
     line::{Line, too_late},
@@ -28,7 +28,6 @@ use crate::{
     client::Client,
     driver::{self, Driver},
     input::{Asker, Input, Shared},
-    lock::lock,
     problem::Problem,
     repeat::{Lost, Missed, Page},
     sending,

@@ -3,16 +3,18 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    hash::{BuildHasher, RandomState},
     sync::{Arc, Mutex},
 };
 
 use anyhow::{Context, Result};
-use bardo::{Gamemode, Package, World, WorldBuilder};
+use bardo::{
+    Gamemode, Package, World, WorldBuilder,
+    internal::{lock, random_id},
+};
 use bardo_postgres::{Definition, StoredMod, Unreachable};
 use bardo_runner::{clock::ClockKind, mods::Loader};
 
-use crate::{catalog::Catalog, draft::Particulars, lock::lock};
+use crate::{catalog::Catalog, draft::Particulars};
 
 pub struct Library {
     /// It knows no path.
@@ -35,8 +37,8 @@ impl Library {
         catalog: &dyn Catalog,
     ) -> Result<(WorldBuilder, ClockKind, Loader)> {
         let (particulars, mut loader) = (Particulars::of(definition)?, self.loader.clone());
-        let id = format!("{:016x}", RandomState::new().hash_one(0));
-        let mut builder = World::builder(particulars.config()?).keep_events().id(id);
+        // Even with no store, a world that is made again must not pass for the last.
+        let mut builder = World::builder(particulars.config()?).keep_events().id(random_id());
         for stored in &definition.mods {
             let gamemode = self.gamemode(stored, catalog)?;
             if particulars.opens_with.contains(&stored.name) {
@@ -45,7 +47,7 @@ impl Library {
             loader.fix(gamemode);
         }
         let clock = particulars.clock();
-        Ok((if clock == ClockKind::Real { builder.real_time() } else { builder }, clock, loader))
+        Ok((clock.prepare(builder), clock, loader))
     }
 
     /// Compiles the mods of the worlds that are new, and lets go of those that none runs.

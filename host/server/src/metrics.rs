@@ -7,12 +7,11 @@ use std::{
 };
 
 use axum::{Extension, extract::State, http::header, response::IntoResponse};
-use bardo::{ModInfo, ModState};
+use bardo::{ModInfo, ModState, internal::lock};
 use bardo_runner::progress::Status;
 
 use crate::{
     exposition::{heading, label},
-    lock::lock,
     node_metrics::write_owners,
     scope::Scope,
     stats::Stats,

@@ -11,6 +11,7 @@ use axum::{
     body::Bytes,
     http::{HeaderMap, HeaderValue, Request, Response, StatusCode, Uri, header},
 };
+use bardo::internal::lock;
 use bardo_postgres::NodeInfo;
 use http_body_util::Full;
 use hyper::{
@@ -22,7 +23,7 @@ use ring::hmac;
 use subtle::ConstantTimeEq;
 use tokio::{net::TcpStream, time::timeout};
 
-use crate::{access::Rights, lock::lock, node_tls::NodeConnector, problem::Problem, scope::Scope};
+use crate::{access::Rights, node_tls::NodeConnector, problem::Problem, scope::Scope};
 
 /// `ID PROOF ACCESS`: the node that is meant, a proof of the secret, and the caller's rights. The
 /// number is the version of what nodes say to each other.

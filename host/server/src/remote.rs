@@ -1,14 +1,12 @@
 //! A world of another process, reached over HTTP: the other end of `post`.
 
-use std::{
-    hash::{BuildHasher, RandomState},
-    path::Path,
-    thread,
-    time::Duration,
-};
+use std::{path::Path, thread, time::Duration};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use bardo::{Command, Op, internal::decode::brief};
+use bardo::{
+    Command, Op,
+    internal::{decode::brief, random_id},
+};
 use rustls::{CertificateError, Error::InvalidCertificate};
 use serde_json::Value;
 use ureq::{
@@ -46,7 +44,7 @@ impl Remote {
         ensure!(scheme == "http" || scheme == "https", "only http:// and https:// are spoken");
         ensure!(
             scheme == "https" || ca_file.is_none(),
-            "an authority is for https://, not http://"
+            "`--ca-file` is for https://; use that, or leave it out"
         );
         let server = match server.trim_start_matches(':').parse::<u16>() {
             Ok(port) => format!("{scheme}://127.0.0.1:{port}"),
@@ -83,7 +81,7 @@ impl Remote {
         let reply = serde_json::from_str::<Value>(body.lines().last().unwrap_or_default());
         let Some(reply) = reply.ok().filter(|reply| reply["ok"].is_boolean()) else {
             bail!(
-                "{server} is no Bardo server: it said {} {}",
+                "{server} is no Bardo server: it said {} {}; give the address that `bardo serve` listens on",
                 response.status(),
                 brief(&body, 80)
             );
@@ -98,7 +96,7 @@ impl Remote {
     pub fn send(&self, op: impl Into<Op>) -> Result<Value> {
         let mut command = Command::from(op.into());
         if !command.op.is_query() {
-            command = command.key(format!("{:016x}", RandomState::new().hash_one(0)));
+            command = command.key(random_id());
         }
         let line = serde_json::to_string(&command)?;
         for _ in 1..TRIES {

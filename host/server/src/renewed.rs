@@ -11,8 +11,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-
-use crate::lock::lock;
+use bardo::internal::lock;
 
 /// Reading again sees every way to replace a file, a mounted secret's swap of links among them.
 const LOOK_EVERY: Duration = Duration::from_secs(1);
@@ -30,7 +29,11 @@ impl Content {
         let mut bytes = Vec::new();
         (File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)))
             .with_context(|| format!("cannot read {}", path.display()))?;
-        ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "{} is over 4 MiB", path.display());
+        ensure!(
+            bytes.len() as u64 <= MAX_FILE_BYTES,
+            "{} is over 4 MiB; check its name",
+            path.display()
+        );
         Ok(Self { path: path.into(), bytes })
     }
 

@@ -2,9 +2,8 @@
 
 use std::sync::{Mutex, MutexGuard};
 
+use bardo::internal::lock;
 use serde::Serialize;
-
-use crate::lock::lock;
 
 pub fn parse_speed(text: &str) -> Result<f64, &'static str> {
     let in_range = |speed: &f64| *speed == 0.0 || (0.01..=100.0).contains(speed);

@@ -11,6 +11,7 @@ use std::{
 };
 
 use anyhow::Result;
+use bardo::internal::lock;
 use rustls::{
     ServerConfig,
     server::{ClientHello, ResolvesServerCert},
@@ -20,7 +21,6 @@ use tokio::{net::TcpStream, time::timeout};
 use tokio_rustls::TlsAcceptor;
 
 use crate::{
-    lock::lock,
     node_tls::{NODE_NAME, node_identity},
     pem,
     renewed::Renewed,

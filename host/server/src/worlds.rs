@@ -9,11 +9,11 @@ use std::{
 
 use anyhow::{Context, Result};
 use axum::http::StatusCode;
-use bardo::internal::decode;
+use bardo::internal::{decode, lock};
 use tokio::sync::{Notify, Semaphore, watch};
 
 use crate::{
-    fleet::Fleet, hosted::Hosted, lock::lock, problem::Problem, scope::Scope, session::Session,
+    fleet::Fleet, hosted::Hosted, problem::Problem, scope::Scope, session::Session,
     settings::Settings, tls::Tls, tokens::Tokens,
 };
 

@@ -27,7 +27,8 @@ fn a_world_keeps_its_code_on_a_node_whose_file_differs_or_is_missing() {
         folder(&[("mode.lua", &edition("stale"))]),
         folder(&[]),
     ];
-    let start = |at: usize| node(&database, folders[at].path(), &format!("--mods-dir . {LONG_LEASE}"));
+    let start =
+        |at: usize| node(&database, folders[at].path(), &format!("--mods-dir . {LONG_LEASE}"));
     let mut server = start(0);
     put(&server, "arena", &config).expect(201, "created");
     for at in [1, 2] {

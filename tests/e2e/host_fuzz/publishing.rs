@@ -1,6 +1,6 @@
 //! Damaged addresses, registry manifests and signatures.
 
-use bardo::{Config, Package, Signed};
+use bardo::{Config, Package, internal::trusted_comment};
 use bardo_registry::{Artifact, Reference};
 use minisign::{KeyAlgorithm, KeyPair};
 use serde_json::json;
@@ -36,7 +36,7 @@ fn registry_manifests() {
 fn signatures() {
     let KeyPair { pk, sk } = KeyPair::generate_unencrypted_keypair(KeyAlgorithm::Ed25519).unwrap();
     let config = Config::from_json(json!({"trusted_keys": [pk.to_base64()]}), "config").unwrap();
-    let (bytes, comment) = (wat::parse_str("(component)").unwrap(), Signed::comment("m", "1.2.0"));
+    let (bytes, comment) = (wat::parse_str("(component)").unwrap(), trusted_comment("m", "1.2.0"));
     let good = minisign::sign(None, &sk, &bytes[..], Some(&comment), None).unwrap().into_string();
     accepts_some("signatures", 1000, |rng| {
         let signature = damage_text(&good, rng);

@@ -131,6 +131,8 @@ fn a_url_in_the_wrong_place_shows_no_password() {
         format!("serve --listen 0 --data {one_slash}"),
         format!("serve --stdio --config={url}"),
         format!("run --db {url}"),
+        format!("run {url}"),
+        format!("new {url} --lang lua"),
         format!("audit {one_slash}"),
     ] {
         let run = bardo_tests::run(&args.split(' ').collect::<Vec<_>>()).expect(2, &["URL"]);

@@ -136,6 +136,37 @@ fn a_game_goes_on_with_a_copy_as_after_a_restart() {
 }
 
 #[test]
+fn a_config_that_is_written_out_serves_the_same_mods_with_no_flags() {
+    let script = r#"local word
+      function start(settings) word = settings.word end
+      function game_event() bardo.emit("said", word) end"#;
+    let config = r#"
+        preset = "rpg"
+        spawns = [{ position = [1, 2.5, 3], data = { door = 4 } }]
+        mods = [
+          { name = "second", settings = { word = "two" }, limits = { timers = 9 } },
+          { name = "later", path = "in/later.lua", on_demand = true, settings = { word = "three" } },
+        ]"#;
+    let scripts = ["in/first.lua", "in/second.lua", "in/later.lua"].map(|name| (name, script));
+    let (fresh, files) = (Fresh::new(), folder(&[&scripts[..], &[("w.toml", config)]].concat()));
+    let (here, url) = (files.path(), &fresh.url);
+    let words = |server: &Server| {
+        let mut link = server.link("main");
+        link.ok(json!({"op": "load", "mod": "later"}));
+        let heard = link.ok(json!({"op": "event", "name": "speak"}));
+        Vec::from_iter(heard.all("emitted").iter().map(|event| event["data"].clone()))
+    };
+    let flags = "in/first.lua in/second.lua --config w.toml --set first.word=one";
+    let node = Server::start(here, &format!("{flags} --store {url}"));
+    assert_eq!(words(&node), ["one", "two", "three"]);
+    run_in(here, &format!("backup {url} b.db --config-to out")).expect(0, &[]);
+    fs::remove_dir_all(here.join("in")).unwrap();
+    let alone = Server::start(here, "--config out/config.toml --db b.db");
+    assert_eq!(words(&alone), ["one", "two", "three"]);
+    assert_eq!(fs::read_to_string(here.join("out/original.toml")).unwrap(), config);
+}
+
+#[test]
 fn a_released_database_is_copied_whole() {
     let (fresh, files) = (Fresh::new(), folder(&[]));
     let here = files.path();
@@ -170,7 +201,7 @@ fn a_served_world_is_audited_and_backed_up_but_not_copied_or_replaced() {
             run_in(here, &format!("backup {url} b.db --config-to b")).expect(0, &[]);
             run_in(here, &format!("copy {url} c.db --config-to c")).expect(2, &["being served"]);
             run_in(here, &format!("restore b.db {url}")).expect(2, &["being served"]);
-            run_in(here, &format!("backup b.db {url}")).expect(2, &["a backup is a file"]);
+            run_in(here, &format!("backup b.db {url}")).expect(2, &["takes a path, not a URL"]);
         });
         while !operator.is_finished() {
             send(&mut world, gift("gold")).ok();

@@ -86,7 +86,8 @@ fn a_mod_goes_through_a_registry_and_a_mirror_and_still_verifies() {
     desk.run("new arena").expect(0, &[]);
     let manifest = String::from_utf8(desk.read("arena/gamemode.toml")).unwrap();
     desk.write("arena/gamemode.toml", manifest.replace("0.1.0", "1.2.0+build.7"));
-    let publish = |more: &str| desk.run(&format!("publish arena {arena} --key-file author.key {more}"));
+    let publish =
+        |more: &str| desk.run(&format!("publish arena {arena} --key-file author.key {more}"));
     publish("").expect(2, &["not trusted", "--ca-file"]);
     publish("--ca-file ca.crt").expect(2, &["401", "docker login"]);
     publish("--ca-file ca.crt --username ada --password-file htpasswd").expect(2, &["your login"]);

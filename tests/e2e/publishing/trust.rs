@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use bardo::{Config, Package, Signed, World};
+use bardo::{Config, Package, World, internal::trusted_comment};
 use bardo_tests::{Run, guests::runtime, network::Server};
 use minisign::SecretKey;
 use serde_json::json;
@@ -20,7 +20,7 @@ impl Desk {
     /// Writes `arena.wasm`, signed by the author as the mod that it is.
     fn install(&self, name: &str, version: &str) {
         self.write("arena.wasm", small_mod(name, version, ""));
-        self.sign("arena.wasm", "author", &Signed::comment(name, version));
+        self.sign("arena.wasm", "author", &trusted_comment(name, version));
     }
 
     fn trust(&self, more: &str) {
@@ -41,14 +41,14 @@ const SPOILERS: [(Spoiler, &str); 10] = [
     (|it| it.write("arena.wasm", small_mod("arena", "1.2.0", "#")), "does not match its signature"),
     (|it| it.write("arena.wasm", small_mod("free", "1.2.0", "")), "does not match its signature"),
     (|it| it.edit_signature("version=1.2.0", "version=1.3.0"), "does not match its signature"),
-    (|it| it.sign("arena.wasm", "other", &Signed::comment("arena", "1.2.0")), "not trusted"),
+    (|it| it.sign("arena.wasm", "other", &trusted_comment("arena", "1.2.0")), "not trusted"),
     (|it| fs::remove_file(it.path("arena.wasm.minisig")).unwrap(), "no arena.wasm.minisig"),
     (|it| it.write("arena.wasm.minisig", "untrusted comment: cut off"), "damaged"),
     (|it| it.sign("arena.wasm", "author", "timestamp:1"), "names no mod"),
     (|it| it.install("lobby", "1.2.0"), "for the mod `lobby`, not `arena`"),
     (|it| it.install("arena", "1.1.0"), "is version 1.1.0, but the config asks for"),
     (
-        |it| it.sign("arena.wasm", "author", &Signed::comment("arena", "2.0.0")),
+        |it| it.sign("arena.wasm", "author", &trusted_comment("arena", "2.0.0")),
         "is for arena 2.0.0, but it is arena 1.2.0",
     ),
 ];

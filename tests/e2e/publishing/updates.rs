@@ -47,7 +47,8 @@ fn a_change_of_code_is_told_from_a_change_of_manifest() {
     let (desk, Mock { arena, .. }) = (Desk::new(), Mock::plain());
     let changed_keys = |version: &str, built: Vec<u8>| {
         desk.write("built.wasm", built);
-        desk.run(&format!("publish built.wasm {arena}:{version} --key-file author.key")).expect(0, &[]);
+        desk.run(&format!("publish built.wasm {arena}:{version} --key-file author.key"))
+            .expect(0, &[]);
         let pulled = desk.pull(&format!("{arena} --json")).expect(0, &[]).json_lines();
         let changes = pulled[0]["changes"].as_array().unwrap().iter();
         changes.map(|change| change["key"].clone()).collect::<Vec<_>>()
@@ -164,7 +165,8 @@ fn a_version_keeps_its_bytes_and_changes_its_key_only_when_asked() {
 
     let manifest = mock.stored("1.0.0");
     desk.write("built.wasm", small_mod("arena", "1.0.0", "# other"));
-    publish(" --key-file next.key --sign-again").expect(2, &["with other bytes", "raise `version`"]);
+    publish(" --key-file next.key --sign-again")
+        .expect(2, &["with other bytes", "raise `version`"]);
     assert_eq!(mock.stored("1.0.0"), manifest);
     desk.write("built.wasm", small_mod("arena", "1.0", ""));
     publish(" --key-file next.key").expect(2, &["three numbers"]);

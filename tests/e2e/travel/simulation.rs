@@ -95,18 +95,18 @@ impl Network {
         let Some((party, command)) = courier.command() else { return *courier = fresh() };
         let at = if party == Party::Source { from } else { to };
         let mut run = |command| self.sites[at].world.execute(0, command).reply.unwrap().result;
-        courier.hear(match if is_calm { 9 } else { self.rng.random_range(0..16) } {
-            0 => Err(Unanswered::NotRun),
+        match if is_calm { 9 } else { self.rng.random_range(0..16) } {
+            0 => courier.hear_nothing(Unanswered::NotRun),
             1 => {
                 let _lost = run(command);
-                Err(Unanswered::Unknown)
+                courier.hear_nothing(Unanswered::Unknown)
             }
             2 if party == Party::Destination => {
                 self.late.push((at, command));
-                Err(Unanswered::Unknown)
+                courier.hear_nothing(Unanswered::Unknown)
             }
-            _ => Ok(run(command)),
-        });
+            _ => courier.hear(run(command)),
+        };
     }
 
     fn reopen(&mut self, at: usize, disk: SimulatedDisk) {

@@ -67,7 +67,7 @@ fn a_world_that_is_deleted_before_the_delivery_sends_them_back() {
     for unanswered in [Unanswered::NotRun, Unanswered::NoSuchWorld] {
         let mut here = with_ada(rpg());
         let (mut courier, _) = about_to_deliver(&mut here, &mut rpg());
-        courier.hear(Err(unanswered));
+        courier.hear_nothing(unanswered);
         drive(&mut courier, &mut here, None, 20);
         assert_eq!(finish(&mut here, None).reply["error"], "unknown-world");
         assert_eq!(ada(&mut here), gold(7));

@@ -2,10 +2,11 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
 
 use super::{Batch, CommitError, LoadError, Loader, Store};
+use crate::mutex;
 
 /// Keeps a world for as long as any clone of it lives: for tests, and as a model for other stores.
 /// A clone is another handle on the same world, and the one that loaded last owns it.
@@ -37,7 +38,7 @@ impl MemoryStore {
     }
 
     fn owned(&self) -> Result<MutexGuard<'_, Kept>, CommitError> {
-        let kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = mutex::lock(&self.kept);
         match self.epoch == Some(kept.epoch) {
             true => Ok(kept),
             false => Err(CommitError::Fenced("another handle has loaded the world".into())),
@@ -47,7 +48,7 @@ impl MemoryStore {
 
 impl Store for MemoryStore {
     fn load(&mut self, loader: &mut Loader) -> Result<(), LoadError> {
-        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = mutex::lock(&self.kept);
         kept.epoch += 1;
         self.epoch = Some(kept.epoch);
         loader.last_batch(kept.last_batch);

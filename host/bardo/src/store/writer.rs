@@ -2,7 +2,7 @@
 
 use std::{
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex,
         atomic::{AtomicBool, Ordering::Relaxed},
         mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError},
     },
@@ -11,7 +11,7 @@ use std::{
 };
 
 use super::{Batch, CommitError, LeaseCheck, Store};
-use crate::Error;
+use crate::{Error, mutex};
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(200);
 const CHECK_INTERVAL: Duration = Duration::from_millis(500);
@@ -157,7 +157,7 @@ impl Worker {
 
     fn report(&self, outcome: &Outcome) {
         let trouble = outcome.as_ref().err();
-        let mut known = self.shared.trouble.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = mutex::lock(&self.shared.trouble);
         if known.as_ref() != trouble {
             *known = trouble.cloned();
             self.shared.has_trouble.store(trouble.is_some(), Relaxed);
@@ -191,7 +191,7 @@ impl Disk for Writer {
     }
 
     fn trouble(&self) -> Option<CommitError> {
-        let known = || self.shared.trouble.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let known = || mutex::lock(&self.shared.trouble).clone();
         self.lapse().or_else(|| self.shared.has_trouble.load(Relaxed).then(known).flatten())
     }
 

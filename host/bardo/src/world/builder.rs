@@ -1,14 +1,11 @@
-use std::{
-    hash::{BuildHasher, RandomState},
-    sync::Arc,
-    time::Instant,
-};
+use std::{sync::Arc, time::Instant};
 
 use bardo_core::engine::Engine;
 
 use super::{AfterStep, Cause, Committer, Observer, Opening, Outbox, World};
 use crate::{
     Config, Error, Gamemode, Text,
+    random_id::random_id,
     store::{self, Disk, Store, Stored, Waker, Writer},
 };
 
@@ -86,8 +83,8 @@ impl WorldBuilder {
     }
 
     /// The id that `hello` reports for a new world or a restored backup, by which a game tells it
-    /// from the one that it knew. The default is random for a store, and else `unstored`. Any other
-    /// stored world keeps its own.
+    /// from the one that it knew. Any other stored world keeps its own. The default is random with
+    /// a store or [`Self::real_time`], and else `unstored`, so that the output repeats.
     pub fn id(self, id: impl Into<String>) -> Self {
         Self { id: Some(id.into()), ..self }
     }
@@ -121,10 +118,8 @@ impl WorldBuilder {
         let config = Arc::new(self.config);
         let setups = self.gamemodes.iter().map(|gamemode| gamemode.setup(&config));
         let setups = setups.collect::<Result<Vec<_>, _>>()?;
-        let id = self.id.unwrap_or_else(|| match self.storage {
-            Storage::Store(_) => format!("{:016x}", RandomState::new().hash_one(0)),
-            _ => "unstored".into(),
-        });
+        let repeats = !self.real_time && !matches!(self.storage, Storage::Store(_));
+        let id = self.id.unwrap_or_else(|| if repeats { "unstored".into() } else { random_id() });
         let wakes = self.waker.is_some();
         let is_loaded = !matches!(self.storage, Storage::None) || self.given_storage.is_some();
         let (disk, mut stored): (Option<Box<dyn Disk>>, _) = match self.storage {

@@ -23,12 +23,7 @@ use bardo_server::{Hosted, Server, session::Session};
 use serde_json::Value;
 
 use super::bots::ServedBots;
-use crate::{
-    checks::CheckOptions,
-    options::WorldOptions,
-    serve::{self, MAIN_WORLD},
-    terminal::safe_lines,
-};
+use crate::{checks::CheckOptions, options::WorldOptions, serve::MAIN_WORLD, terminal::safe_lines};
 
 /// A compiler's first errors are the ones that matter.
 const MAX_ERROR_CHARS: usize = 20_000;
@@ -119,7 +114,8 @@ impl Rebuilder {
                 self.server.close_worlds();
                 let bots =
                     Box::new(ServedBots(Bots::new(self.players, &setup.config, &setup.gamemodes)));
-                let (builder, clock) = (serve::builder(&setup, ClockKind::Real), ClockKind::Real);
+                let clock = ClockKind::Real;
+                let builder = clock.prepare(setup.builder());
                 let builder = self.judge(&checks, &setup.config)?.watch(builder);
                 let world = Hosted::open(MAIN_WORLD, builder, clock, plan.loader, Some(bots))?;
                 self.server.add_world(world);

@@ -121,7 +121,7 @@ fn open_world(args: &Args, world: &World) -> Result<Hosted> {
     );
     world.make_own_folder()?;
     let plan = options.plan_under(config, loader, &args.mods)?;
-    let builder = serve::builder(&plan.setup(), ClockKind::Real);
+    let builder = ClockKind::Real.prepare(plan.setup().builder());
     Hosted::open(MAIN_WORLD, builder, ClockKind::Real, plan.loader, None)
 }
 

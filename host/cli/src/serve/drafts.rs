@@ -8,7 +8,10 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use bardo::{
     Config, Manifest, Package, Preset,
-    internal::decode::{self, brief},
+    internal::{
+        decode::{self, brief},
+        signature_path,
+    },
 };
 use bardo_runner::{clock::ClockKind, mods::Loader};
 use bardo_server::Draft;
@@ -95,11 +98,8 @@ fn confine(path: &Path, folder: Option<&Path>) -> Result<()> {
         let real = fs::canonicalize(root.join(path));
         real.is_ok_and(|real| real.starts_with(&root) && (real.is_file() || real.is_dir()))
     };
-    let read_with_it = [
-        path.join(Manifest::FILE_NAME),
-        path.join(Package::BUILT_PATH),
-        path.with_added_extension("minisig"),
-    ];
+    let read_with_it =
+        [path.join(Manifest::FILE_NAME), path.join(Package::BUILT_PATH), signature_path(path)];
     let mut present = read_with_it.iter().filter(|path| root.join(path).exists());
     // One answer for both, so that it tells nothing of what lies outside.
     ensure!(

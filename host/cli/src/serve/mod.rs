@@ -4,17 +4,9 @@ mod cluster;
 mod configs;
 mod drafts;
 
-use std::{
-    fs,
-    hash::{BuildHasher, RandomState},
-    net::SocketAddr,
-    path::PathBuf,
-};
+use std::{fs, net::SocketAddr, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use bardo::WorldBuilder;
-use bardo_lab::Setup;
-use bardo_postgres::Address;
 use bardo_runner::{
     clock::ClockKind,
     mods::{Loader, Role},
@@ -85,16 +77,13 @@ impl From<ClockName> for ClockKind {
 
 pub fn run(args: &Args, json: bool) -> Result<Verdict> {
     start_logging(json);
-    // It may hold a password, which must not become a file's name.
-    let is_url = |path: &PathBuf| Address::is_url(&path.to_string_lossy());
-    let mend = "`--db` and `--data` are for SQLite; give a PostgreSQL URL to `--store`";
-    ensure!(!args.world.db.iter().chain(&args.data).any(is_url), mend);
     if args.worlds.is_none() {
         args.world.warn_of_ignored_configs(&args.mods);
     }
     let Some(address) = args.listen else {
         let plan = args.world.plan(&args.mods, Role::Host)?;
-        stdio::serve(builder(&plan.setup(), args.clock.into()), args.clock.into(), plan.loader)?;
+        let clock = ClockKind::from(args.clock);
+        stdio::serve(clock.prepare(plan.setup().builder()), clock, plan.loader)?;
         return Ok(Verdict::Fine);
     };
     let (server, listener) = Server::bind(address, &args.network.settings(), None)?;
@@ -171,22 +160,12 @@ fn open_worlds(
             WorldOptions { config, db: own_db.or(args.world.db.clone()), ..args.world.clone() };
         let open = || {
             let plan = options.plan_with(loader.clone(), &args.mods)?;
-            let builder = builder(&plan.setup(), args.clock.into());
-            Hosted::open(&name, builder, args.clock.into(), plan.loader, None)
+            let clock = ClockKind::from(args.clock);
+            Hosted::open(&name, clock.prepare(plan.setup().builder()), clock, plan.loader, None)
         };
         server.add_world(open().with_context(|| format!("world `{name}`"))?);
     }
     Ok(())
-}
-
-/// A game must be able to tell a new world from the one that it knew. Only a lockstep world that
-/// stores nothing keeps a fixed id, so that its output repeats.
-pub fn builder(setup: &Setup, clock: ClockKind) -> WorldBuilder {
-    if clock == ClockKind::Manual && setup.database.is_none() {
-        return setup.builder();
-    }
-    let builder = setup.builder().id(format!("{:016x}", RandomState::new().hash_one(0)));
-    if clock == ClockKind::Real { builder.real_time() } else { builder }
 }
 
 pub fn start_logging(json: bool) {

@@ -74,6 +74,15 @@ impl Config {
         Self::over_preset(value, None).map_err(|mismatch| FileError::new(file, None, mismatch))
     }
 
+    /// Every key, as text that reads back as this very config. None if there is no such text.
+    #[doc(hidden)]
+    pub fn to_toml(&self) -> Option<String> {
+        let mut keys = serde_json::to_value(self).ok()?;
+        drop_nulls(&mut keys);
+        let text = toml::to_string(&keys).ok()?;
+        (Self::from_toml(&text, "", None).ok()? == *self).then_some(text)
+    }
+
     fn over_preset(mut overrides: Value, preset: Option<Preset>) -> Result<Self, Mismatch> {
         let named = overrides.as_object_mut().and_then(|keys| keys.remove("preset"));
         let named: Option<Preset> = decode::from_value(named.unwrap_or_default())
@@ -91,6 +100,17 @@ impl Config {
         complete_mod_limits(&mut whole);
         let config: Self = decode::from_value(whole)?;
         config.check().map(|()| config)
+    }
+}
+
+fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        Value::Object(fields) => {
+            fields.retain(|_, field| !field.is_null());
+            fields.values_mut().for_each(drop_nulls);
+        }
+        _ => {}
     }
 }
 

@@ -4,12 +4,12 @@ use std::{
     collections::BTreeSet,
     fs,
     path::Path,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use bardo::{
     Api, Command, Config, Error, FuzzRules, Gamemode, Op, Runtime, Step, Text, World, WorldBuilder,
-    internal::CHECKS_PATH,
+    internal::{CHECKS_PATH, lock},
 };
 use serde_json::{Value, json};
 
@@ -92,10 +92,6 @@ struct Trial {
 
 /// Follows one match, across the restarts of its world.
 pub struct Judge(Arc<Mutex<Trial>>);
-
-fn lock(trial: &Mutex<Trial>) -> MutexGuard<'_, Trial> {
-    trial.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 impl Judge {
     /// `tell` hears of each rule the first time that it fails, on the world's thread.

@@ -6,11 +6,10 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use bardo::WorldBuilder;
+use bardo::{WorldBuilder, internal::lock};
 use bardo_postgres::{Definition, Summons};
 
 use super::{Tenure, shelf::Shelf};
-use crate::lock::lock;
 
 #[derive(Default)]
 pub struct Entry {

@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::Result;
+use bardo::internal::lock;
 use bardo_postgres::{Definition, Deletion, Existing, Put, Survey, WorldInfo, digest_of};
 
 use super::{
@@ -15,7 +16,6 @@ use super::{
     books::{Books, Entry, LocalClaim},
     shelf::Shelf,
 };
-use crate::lock::lock;
 
 const OWN_ID: i64 = 0;
 

@@ -8,18 +8,19 @@ use std::{
     fs::{self, File, TryLockError},
     io::{self, ErrorKind},
     path::Path,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard},
 };
 
 use super::{
     beside::{Identity, identity},
     header::Header,
 };
+use crate::mutex;
 
 static HELD: Mutex<BTreeSet<Identity>> = Mutex::new(BTreeSet::new());
 
 fn held() -> MutexGuard<'static, BTreeSet<Identity>> {
-    HELD.lock().unwrap_or_else(PoisonError::into_inner)
+    mutex::lock(&HELD)
 }
 
 fn is_among(held: &BTreeSet<Identity>, path: &Path) -> io::Result<bool> {

@@ -1,9 +1,9 @@
 //! A disk for tests and replays.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::{Batch, CommitError, Database, Disk, Stored};
-use crate::{Config, Error};
+use crate::{Config, Error, mutex};
 
 /// A database in memory that fails on demand, for testing how a game meets `storage-failed` and
 /// restarts. It has no thread: it writes only in [`flush`](crate::World::flush),
@@ -64,7 +64,7 @@ impl SimulatedDisk {
     }
 
     fn platter(&self) -> MutexGuard<'_, Platter> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        mutex::lock(&self.0)
     }
 
     pub(crate) fn open(
