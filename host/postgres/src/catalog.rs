@@ -73,7 +73,7 @@ impl Definition {
         Ok(Self { config: row.try_get(0)?, mods: mods.collect(), extra: row.try_get(3)? })
     }
 
-    pub(crate) fn names_and_digests(&self) -> (Vec<&str>, Vec<&str>) {
+    fn names_and_digests(&self) -> (Vec<&str>, Vec<&str>) {
         self.mods.iter().map(|it| (it.name.as_str(), it.digest.as_str())).unzip()
     }
 }

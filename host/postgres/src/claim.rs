@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use bardo::internal::lock;
 
 use crate::{
@@ -39,23 +39,6 @@ impl Claim {
         let row = rows.first().context("the world has no definition")?;
         lock(&self.0.standing).revision = row.try_get(4)?;
         Definition::of_row(row)
-    }
-
-    /// Records what the world has come to run, for its next owner. It fails if the world is no
-    /// longer this node's, or has been given another definition since this node read it.
-    pub fn redefine(&self, new: &Definition) -> Result<()> {
-        let set = "
-            UPDATE bardo.definitions SET config = $1, mod_names = $2, mod_digests = $3, extra = $4
-            WHERE world = (SELECT id FROM bardo.worlds
-                           WHERE id = $5 AND owner = $6 AND revision = $7 FOR NO KEY UPDATE)
-            RETURNING true";
-        let (Hold { world, lease, .. }, (names, digests)) = (&*self.0, new.names_and_digests());
-        let rows = lease.database.query(
-            set,
-            &[&new.config, &names, &digests, &new.extra, world, &lease.id, &self.revision()],
-        )?;
-        ensure!(!rows.is_empty(), "the world has been moved or redefined meanwhile");
-        Ok(())
     }
 
     /// Leaves a note that every node sees, until it is changed or the world is redefined.

@@ -82,14 +82,11 @@ fn an_owner_hears_of_changes_to_its_world() {
 
     define(&database, "w", "seed = 2");
     eventually("a summons", || claim.summons() == Some(Summons::Redefined));
-    assert!(claim.redefine(&Definition::default()).is_err());
     assert_eq!(claim.definition().unwrap().config, "seed = 2");
-    claim.redefine(&Definition::default()).unwrap();
     claim.set_note(Some("a\0note")).unwrap();
     let mut second = open(claim.store());
     assert_eq!(send(&mut first, gift("gold")).reply["ok"], false);
     assert_eq!((carried(&mut second, "gold"), claim.summons()), (1, None));
-    assert_eq!(database.definition("w").unwrap(), Some(Definition::default()));
 
     database.close_world("w").unwrap();
     eventually("a summons", || claim.summons() == Some(Summons::Closed));
