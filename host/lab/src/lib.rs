@@ -4,11 +4,14 @@
 pub mod bots;
 pub mod checks;
 pub mod coverage;
+mod driving;
 pub mod fuzz;
 #[doc(hidden)]
 pub mod game;
 mod host;
 pub mod recording;
 pub mod scenario;
+mod setup;
 
-pub use host::{Host, Setup};
+pub use host::Host;
+pub use setup::Setup;

@@ -12,7 +12,7 @@ use super::{
     declared::Declared,
     probed::{MARK, Probed},
 };
-use crate::{Setup, host::relax_timeouts, scenario::Scenario};
+use crate::{Setup, driving::relax_timeouts, scenario::Scenario};
 
 /// What one match reached.
 #[derive(Default)]

@@ -10,7 +10,7 @@ pub(super) const DAY_MS: u64 = bardo::internal::MAX_TIME_STEP_MS;
 pub(super) struct Move {
     /// The time since the move before.
     pub wait_ms: u64,
-    /// None for a restart. Its life or revision stands for the present one; see [`bind`](crate::host::bind).
+    /// None for a restart. Its life or revision stands for the present one; see [`bind`](crate::driving::bind).
     pub command: Option<Command>,
 }
 
@@ -47,7 +47,7 @@ impl Case {
     }
 }
 
-/// A `life` that [`bind`](crate::host::bind) replaces. Only 0, which is always stale, stays as it is.
+/// A `life` that [`bind`](crate::driving::bind) replaces. Only 0, which is always stale, stays as it is.
 pub(super) const CURRENT_LIFE: u64 = 1;
 
 /// An `order` that the run's game replaces with its own number, once it has had every order.

@@ -12,7 +12,7 @@ use super::{
     case::{CURRENT_LIFE, CURRENT_ORDER, Move},
     values::{PLAYERS, Values},
 };
-use crate::host::player;
+use crate::driving::player;
 
 #[derive(Clone, Copy)]
 enum Deed {

@@ -7,7 +7,7 @@ use super::{
     case::{CURRENT_ORDER, STALE},
     invent::Inventor,
 };
-use crate::host::player;
+use crate::driving::player;
 
 impl Inventor<'_> {
     pub fn keeps_items(&self) -> bool {

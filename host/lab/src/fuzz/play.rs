@@ -9,7 +9,7 @@ use super::{
     keeper::Keeper,
     oracle::{Oracle, Symptom},
 };
-use crate::{Host, Setup, host::bind};
+use crate::{Host, Setup, driving::bind};
 
 /// The fuel that is as much work as one command.
 const FUEL_PER_COMMAND: u64 = 20_000;

@@ -11,7 +11,7 @@ use crate::{
     Host, Setup,
     checks::Checks,
     coverage::{Probed, Reach},
-    host::relax_timeouts,
+    driving::relax_timeouts,
     scenario::Scenario,
 };
 

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use bardo::{Answer, Command, Op, Reply, Step, Text, World, command};
 use serde_json::Value;
 
-use crate::host::player;
+use crate::driving::player;
 
 /// How often a held player asks again.
 const RETRY_MS: u64 = 250;

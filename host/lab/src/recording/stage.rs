@@ -39,7 +39,7 @@ impl Stage {
         let mut config =
             Config::from_json(as_it_ran(start.config), "its config").map_err(|e| e.to_string())?;
         cast.admit(&mut config);
-        crate::host::relax_timeouts(&mut config, MIN_TIMEOUT_MS);
+        crate::driving::relax_timeouts(&mut config, MIN_TIMEOUT_MS);
         let snapshot = match (start.state, previous.filter(|_| start.continues)) {
             (Some(state), _) => Some(BASE64_STANDARD.decode(state).map_err(|error| {
                 format!("the starting state is damaged ({error}); copy the recording again")
@@ -119,6 +119,6 @@ impl Stage {
     }
 
     pub fn drain(&mut self) -> Step {
-        crate::host::drain(&mut self.world)
+        crate::driving::drain(&mut self.world)
     }
 }

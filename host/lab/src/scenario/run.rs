@@ -7,7 +7,7 @@ use bardo::{
 use serde::Serialize;
 
 use super::{Action, Line, Scenario};
-use crate::{Host, Setup, checks::Breach, host::bind};
+use crate::{Host, Setup, checks::Breach, driving::bind};
 
 const LOG_LINES: usize = 30;
 const MAX_KEY_BYTES: usize = 256;

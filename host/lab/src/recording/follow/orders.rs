@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use bardo::{ItemOrder, Op, Short, Text, command};
+use bardo::{ItemOrder, Op, Short, Text};
 use serde::Deserialize;
 use serde_json::Value;
+
+use crate::driving::named_order;
 
 /// One player's orders.
 struct Numbers {
@@ -81,14 +83,7 @@ impl Orders {
     }
 
     pub fn translate(&self, op: &mut Op) {
-        use command::{Carrying, Death, Saved};
-        let (key, number, shorts) = match op {
-            Op::Death(Death { player, order: Some(order), .. })
-            | Op::Carrying(Carrying { player, order: Some(order), .. }) => (player, order, None),
-            Op::Orders(question) => (&mut question.player, &mut question.after, None),
-            Op::Saved(Saved { player, order, short, .. }) => (player, order, short.as_mut()),
-            _ => return,
-        };
+        let Some((key, number, shorts)) = named_order(op) else { return };
         let Some(numbers) = self.0.get(key) else { return };
         *number = numbers.translate(*number);
         if let Some(shorts) = shorts {
