@@ -28,7 +28,9 @@ pub fn read_text(path: impl AsRef<Path>) -> io::Result<String> {
         let message = format!("it is over {} MiB; name a smaller file", MAX_DOCUMENT_BYTES >> 20);
         io::Error::new(io::ErrorKind::FileTooLarge, message)
     })?;
-    String::from_utf8(bytes).map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))
+    String::from_utf8(bytes).map_err(|_| {
+        io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8")
+    })
 }
 
 pub(crate) fn too_large() -> String {

@@ -121,8 +121,7 @@ impl Options {
             let keys = self.config.clone().unwrap_or(json!({}));
             return Ok((Config::from_json(keys, "config")?, Path::new("")));
         };
-        let text =
-            read_text(file).with_context(|| format!("{file}: cannot be read as UTF-8 text"))?;
+        let text = read_text(file).with_context(|| format!("{file}: cannot be read"))?;
         let folder = Path::new(file).parent().unwrap_or(Path::new(""));
         Ok((Config::from_toml(&text, file, None)?, folder))
     }

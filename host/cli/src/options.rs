@@ -146,8 +146,7 @@ impl WorldOptions {
     pub fn config_text(&self) -> Result<Option<(String, String)>> {
         let Some(path) = &self.config else { return Ok(None) };
         let file = path.display().to_string();
-        let text =
-            read_text(path).with_context(|| format!("{file}: cannot be read as UTF-8 text"))?;
+        let text = read_text(path).with_context(|| format!("{file}: cannot be read"))?;
         Ok(Some((file, text)))
     }
 

@@ -38,7 +38,7 @@ fn listed_in(folder: &Path, name: &str) -> Result<Option<PathBuf>> {
         return Ok(None);
     }
     let file = path.display().to_string();
-    let text = read_text(&path).with_context(|| format!("{file}: cannot be read as UTF-8 text"))?;
+    let text = read_text(&path).with_context(|| format!("{file}: cannot be read"))?;
     let mut entries = Config::from_toml(&text, &file, None)?.mods.into_iter();
     Ok(entries.find(|entry| entry.name == *name).and_then(|entry| Some(folder.join(entry.path?))))
 }

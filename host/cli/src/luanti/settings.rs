@@ -36,7 +36,7 @@ impl Settings {
             let port = (DEFAULT_PORT..DEFAULT_PORT + 100).find(is_free).unwrap_or(DEFAULT_PORT);
             return Self::around(&format!("{THIS_MACHINE_ONLY}port = {port}"), true);
         };
-        let text = read_text(path).context("cannot be read as UTF-8 text");
+        let text = read_text(path).context("cannot be read");
         text.and_then(|text| Self::around(&text, false)).with_context(|| path.display().to_string())
     }
 

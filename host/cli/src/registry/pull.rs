@@ -125,6 +125,6 @@ fn plan_one(args: &Args, config: &Config, source: Reference, name: String) -> Re
 
 fn read_config(path: &Path) -> Result<Config> {
     let file = path.display().to_string();
-    let text = read_text(path).with_context(|| format!("{file}: cannot be read as UTF-8 text"))?;
+    let text = read_text(path).with_context(|| format!("{file}: cannot be read"))?;
     Ok(Config::from_toml(&text, &file, None)?)
 }

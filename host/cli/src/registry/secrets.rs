@@ -19,7 +19,7 @@ pub fn variable(name: &str) -> Option<String> {
 /// The file's first line, or else the variable's.
 pub fn password(file: Option<&Path>, name: &str) -> Result<Option<String>> {
     let read = |path: &Path| {
-        read_text(path).with_context(|| format!("{}: cannot be read as UTF-8 text", path.display()))
+        read_text(path).with_context(|| format!("{}: cannot be read", path.display()))
     };
     let text = file.map(read).transpose()?.or_else(|| variable(name));
     let first_line =

@@ -41,9 +41,8 @@ impl Scenario {
     /// Reads a scenario file.
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let file = path.display().to_string();
-        let text = bardo::internal::read_text(path).map_err(|error| {
-            FileError::new(&file, None, format!("cannot be read as UTF-8 text: {error}"))
-        })?;
+        let text = bardo::internal::read_text(path)
+            .map_err(|error| FileError::new(&file, None, format!("cannot be read: {error}")))?;
         Self::parse(&text, &file)
     }
 
