@@ -122,23 +122,9 @@ impl Clock {
 
 #[cfg(test)]
 mod tests {
-    use bardo::{Answer, Command, Config, command, store::MemoryStore};
+    use bardo::{Answer, Command, Config, command};
 
     use super::*;
-
-    #[test]
-    fn only_a_lockstep_world_that_stores_nothing_keeps_its_id() {
-        let id = |clock: ClockKind, is_stored| {
-            let builder = clock.prepare(World::builder(Config::default()));
-            let builder = if is_stored { builder.store(MemoryStore::new()) } else { builder };
-            let reply = builder.open().unwrap().execute(0, command::Hello::new()).reply.unwrap();
-            let Ok(Answer::Hello { world, .. }) = reply.result else { panic!() };
-            world
-        };
-        assert_eq!(id(ClockKind::Manual, false), "unstored");
-        assert_ne!(id(ClockKind::Manual, true), id(ClockKind::Manual, true));
-        assert_ne!(id(ClockKind::Real, false), id(ClockKind::Real, false));
-    }
 
     #[test]
     fn a_world_that_was_idle_for_days_catches_up_before_the_next_command() {

@@ -1,7 +1,7 @@
 //! The wall clock's part of the budget. Nothing here is timed: a handler that takes over the
 //! smallest `step_ms` on any machine stands for a slow one.
 
-use bardo::{Config, EventKind, Step, World, command};
+use bardo::{Answer, Config, EventKind, Step, World, WorldBuilder, command, store::MemoryStore};
 use bardo_lab::recording::{Recorder, Recording};
 use bardo_tests::guests::{lua, runtime};
 use serde_json::json;
@@ -48,4 +48,17 @@ fn a_slow_mod_rests_while_commands_and_other_mods_go_on_and_it_replays_exactly()
 
     let replay = Recording::open(&path).unwrap().replay(runtime(), &[], |_| {}).unwrap();
     assert!(replay.first_difference.is_none() && replay.commands == 6, "{replay:#?}");
+}
+
+#[test]
+fn only_a_lockstep_world_that_stores_nothing_has_a_fixed_id() {
+    let plain = || World::builder(Config::default());
+    let id = |builder: WorldBuilder| {
+        let reply = builder.open().unwrap().execute(0, command::Hello::new()).reply.unwrap();
+        let Ok(Answer::Hello { world, .. }) = reply.result else { panic!("{reply:?}") };
+        world
+    };
+    assert_eq!(id(plain()), "unstored");
+    assert_ne!(id(plain().real_time()), id(plain().real_time()));
+    assert_ne!(id(plain().store(MemoryStore::new())), id(plain().store(MemoryStore::new())));
 }
