@@ -164,6 +164,7 @@ end
 core.register_privilege(PRIVILEGE, {
   description = "Can read any player's deaths and graves, and return or move a grave",
   give_to_singleplayer = false,
+  give_to_admin = true,
 })
 
 core.register_chatcommand("bardo", {

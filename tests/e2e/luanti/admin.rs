@@ -5,9 +5,8 @@ use super::rig::{DIAMOND, REFEREE, Rig};
 #[test]
 fn an_admin_finds_a_grave_out_of_reach_and_returns_it_once() {
     let mut rig = Rig::new(REFEREE);
-    rig.start("chat_message_limit_per_10sec = 100");
+    rig.start("name = sam\nchat_message_limit_per_10sec = 100");
     rig.join(&["ada", "sam"]);
-    rig.lua("core.set_player_privs('sam', {shout = true, interact = true, bardo_admin = true})");
     let far_off = "pack('ada'):set_stack('main', 5, 'default:diamond 10')
         P('ada'):set_pos(vector.new(900, -60, 0))";
     rig.die_and_respawn("ada", far_off);
