@@ -87,7 +87,7 @@ fn lists_come_in_pages_and_mistakes_name_their_cause() {
     run("storage taly").expect(1, &["did you mean `tally`"]);
     run("move-grave 1 --to 1,2").expect(2, &["three numbers"]);
     run("graves --world mian").expect(2, &["`main`"]);
-    admin(&server, "not-one-of-its-tokens", "graves").expect(2, &["wants a token"]);
+    admin(&server, "not-one-of-its-tokens", "graves").expect(2, &["wants a token", "--token-file"]);
     server.signal("TERM");
     while game.line().is_some() {}
     let mut server = server;

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use bardo::{Config, Gamemode, Manifest, Package, Runtime, internal::read_text};
 
 use crate::{
@@ -116,6 +116,11 @@ impl Loader {
         let mut gamemodes = Vec::new();
         for (entry, path) in &listed {
             if !entry.on_demand && !named.iter().any(|named| is_same_file(named, path)) {
+                ensure!(
+                    entry.source.is_none() || path.exists(),
+                    "{}: is not there yet; fetch it from its `source` with `bardo pull --config FILE`",
+                    path.display()
+                );
                 gamemodes.push(self.load(path, Some(&entry.name))?);
             }
         }

@@ -87,7 +87,10 @@ impl Remote {
             );
         };
         let why = reply["message"].as_str().unwrap_or_default();
-        ensure!(response.status() != 401, "{server} wants a token that it was started with: {why}");
+        ensure!(
+            response.status() != 401,
+            "{server} wants a token that it was started with ({why}); pass one with --token-file"
+        );
         ensure!(response.status().is_success(), "{server}: {why}");
         Ok(reply)
     }

@@ -12,7 +12,9 @@ fn a_pull_shows_what_changed_and_waits_for_leave_when_permissions_grow() {
     let (desk, Mock { arena, .. }) = (Desk::new(), Mock::plain());
     desk.publish(&arena, "1.0.0", "permissions = ['item-loss']\n[settings]\ndelay = 5\nold = 1");
     let first = desk.read("built.wasm");
-    let entry = format!("trusted_keys = [\"{}\"]\n  allow = [\"item-loss\"]", desk.key);
+    let key = &desk.key;
+    let entry =
+        format!("source = \"{arena}\"\n  trusted_keys = [\"{key}\"]\n  allow = [\"item-loss\"]");
     desk.pull(&arena).expect(0, &["item-loss (a config must give it)", &entry]);
     let mut reader = fs::File::open(desk.path("arena.wasm")).unwrap();
     fs::set_permissions(desk.path("arena.wasm"), fs::Permissions::from_mode(0o640)).unwrap();
@@ -125,7 +127,7 @@ fn a_config_pulls_all_of_its_mods_or_none_and_serve_never_fetches() {
     let run = |command: &str| desk.run(&format!("{command} --config host/world.toml"));
     configure("<2", "");
     mock.meddle(|_| None);
-    run("serve --stdio").expect(2, &["a.wasm"]);
+    run("serve --stdio").expect(2, &["a.wasm", "bardo pull --config"]);
     assert!(mock.requests().is_empty());
     run("pull --username ada --password-file author.pub").expect(2, &["several registries"]);
     run("pull").expect(0, &["version      1.10.0", "Pulled duel to host/mods/b.wasm"]);

@@ -104,6 +104,7 @@ fn suggest_entry(pull: &Pull, update: &Update, has_config: bool) -> io::Result<(
     } else {
         say("To run it, and to have it checked at every load, give your config this entry:")?;
         keys.push(("path", json!(pull.path.display().to_string())));
+        keys.push(("source", json!(pull.source.to_string())));
         let package = &update.fetched.package;
         keys.push(match package.signed() {
             Some(signed) => ("trusted_keys", json!([signed.key])),
