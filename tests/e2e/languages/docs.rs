@@ -51,12 +51,23 @@ fn the_examples_pass_their_scenarios() {
 
 #[test]
 fn the_rules_pass_their_scenarios_with_no_mod() {
-    for page in ["docs/rules.md", "docs/items-and-storage.md"] {
+    for page in ["docs/rules.md", "docs/items-and-storage.md", "docs/protocol.md"] {
         let scenario = tempfile::NamedTempFile::with_suffix(".jsonl").unwrap();
-        std::fs::write(&scenario, &blocks(page)[0].1).unwrap();
+        let (_, lines) = blocks(page).into_iter().find(|block| block.0 == "jsonl").unwrap();
+        std::fs::write(&scenario, lines).unwrap();
         let path = scenario.path().to_str().unwrap();
         bardo_tests::run(&["run", "--scenario", path]).expect(0, &["The ledger balances"]);
     }
+}
+
+#[test]
+fn bots_play_under_the_config_that_its_page_shows() {
+    let samples = bardo_tests::repo("sample-gamemodes");
+    let text = blocks("docs/config.md")[0].1.replace("sample-gamemodes", samples.to_str().unwrap());
+    let config = tempfile::NamedTempFile::with_suffix(".toml").unwrap();
+    std::fs::write(&config, text).unwrap();
+    let run = bardo_tests::run(&["run", "--quiet", "--config", config.path().to_str().unwrap()]);
+    run.expect(0, &["The ledger balances", "of 5,000,000"]);
 }
 
 /// The crate's first example runs as a doc test.
