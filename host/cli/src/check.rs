@@ -40,7 +40,11 @@ struct Report {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Verdict> {
-    ensure!(args.path.exists(), "{}: there is no such file or folder", args.path.display());
+    ensure!(
+        args.path.exists(),
+        "{}: there is no such file or folder; name a gamemode's folder, a .lua or a .wasm file",
+        args.path.display()
+    );
     ensure!(args.world.record.is_none(), "a check plays nothing; leave out --record");
     let mut report = Report::default();
     match args.world.plan(slice::from_ref(&args.path), Role::Host) {

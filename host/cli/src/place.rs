@@ -48,7 +48,11 @@ pub fn refuse_urls(command: &Command, given: &ArgMatches) -> Result<()> {
     for argument in command.get_arguments() {
         let paths = given.try_get_many::<PathBuf>(argument.get_id().as_str());
         if paths.ok().flatten().is_some_and(|mut paths| paths.any(|it| as_url(it).is_some())) {
-            let name = argument.get_long().map_or(argument.to_string(), |it| format!("--{it}"));
+            let name = match (argument.get_long(), argument.get_value_names()) {
+                (Some(flag), _) => format!("--{flag}"),
+                (None, Some([name, ..])) => name.to_string(),
+                _ => argument.get_id().as_str().to_uppercase(),
+            };
             let has_store = command.get_arguments().any(|it| it.get_id() == "store");
             let other_mend = if has_store { ", or give a PostgreSQL URL to `--store`" } else { "" };
             bail!("`{name}` takes a path, not a URL; name a file or folder{other_mend}");

@@ -152,7 +152,9 @@ fn open_worlds(
     loader: &Loader,
 ) -> Result<()> {
     if let Some(folder) = &args.data {
-        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        fs::create_dir_all(folder).with_context(|| {
+            format!("cannot make the folder {}; give `--data` another", folder.display())
+        })?;
     }
     for (name, config) in configs {
         let own_db = args.data.as_ref().map(|folder| folder.join(format!("{name}.db")));

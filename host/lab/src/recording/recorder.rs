@@ -68,7 +68,11 @@ impl Recorder {
         on_error: impl FnOnce(FileError) + Send + 'static,
     ) -> Result<Self, FileError> {
         let name = path.display().to_string();
-        let failed = |error| FileError::new(&name, None, format!("cannot record here: {error}"));
+        let failed = |error: io::Error| {
+            // Bardo's own errors have their mends.
+            let mend = error.raw_os_error().map_or("", |_| "; name a file in a writable folder");
+            FileError::new(&name, None, format!("cannot record here: {error}{mend}"))
+        };
         let (file, header) = prepare(path, resumes).map_err(failed)?;
         // A pipe holds nothing to replace, and cannot be rewound.
         let appends = resumes || !file.metadata().map_err(failed)?.is_file();

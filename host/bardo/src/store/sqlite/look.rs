@@ -47,7 +47,11 @@ pub(super) fn look<T>(
     mut read: impl FnMut(&Database) -> Result<T, Error>,
 ) -> Result<T, Error> {
     if !shown.is_file() {
-        let why = if shown.is_dir() { "is a folder; name a file" } else { "there is no such file" };
+        let why = if shown.is_dir() {
+            "is a folder; name a file"
+        } else {
+            "there is no such file; name the one that was given to `--db`, or a backup"
+        };
         return Err(Error::database(shown, why));
     }
     let path = real_path(shown);
