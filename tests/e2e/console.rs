@@ -3,7 +3,7 @@
 use std::fs;
 
 use bardo_tests::{
-    Run, bardo,
+    Run, bardo, dev,
     network::{Server, eventually, folder},
 };
 use serde_json::{Value, json};
@@ -14,31 +14,8 @@ fn get(server: &Server, path: &str) -> Value {
     server.http(&format!("GET /console/{path}"), &[], "").lines().remove(0)
 }
 
-fn dev(folder: &tempfile::TempDir, args: &str) -> Server {
-    let mut command = bardo();
-    command.args(["dev", "--json", "--listen", "0"]).args(args.split_whitespace());
-    Server::spawn(command.current_dir(folder.path()))
-}
-
-/// Saves a file and waits until the status shows it.
 fn save(server: &Server, files: &tempfile::TempDir, name: &str, text: &str) -> Value {
-    let outcome = || {
-        let dev = get(server, "status")["dev"].take();
-        (dev["is_building"] == false).then(|| json!([dev["version"], dev["error"]]))
-    };
-    let (mut before, mut after) = (None, None);
-    eventually("the build before", || {
-        before = outcome();
-        before.is_some()
-    });
-    // Renamed into place, as editors do.
-    fs::write(files.path().join(".saving"), text).unwrap();
-    fs::rename(files.path().join(".saving"), files.path().join(name)).unwrap();
-    eventually("the save to be taken up", || {
-        after = outcome();
-        after.is_some() && after != before
-    });
-    after.unwrap()[1].take()
+    dev::save(server, &files.path().join(name), text)
 }
 
 #[test]
@@ -84,7 +61,7 @@ fn the_view_says_why_each_player_waits() {
 #[test]
 fn dev_outlasts_a_broken_start_and_opens_a_new_world_for_a_new_config() {
     let files = folder(&[("gamemode.toml", MANIFEST), ("main.lua", "function (")]);
-    let server = dev(&files, "--speed 50");
+    let server = dev::start(bardo(), files.path(), "--speed 50");
     eventually("the first error", || {
         get(&server, "status")["dev"]["error"].to_string().contains("main.lua:1")
     });
@@ -107,7 +84,7 @@ fn dev_outlasts_a_broken_start_and_opens_a_new_world_for_a_new_config() {
 #[test]
 fn dev_follows_a_folder_that_is_replaced_and_records_every_world() {
     let files = folder(&[("m/gamemode.toml", MANIFEST), ("m/main.lua", "")]);
-    let mut server = dev(&files, "m --players 0 --record match");
+    let mut server = dev::start(bardo(), files.path(), "m --players 0 --record match");
     assert_eq!(save(&server, &files, "m/main.lua", "print(1)"), Value::Null);
     fs::rename(files.path().join("m"), files.path().join("away")).unwrap();
     eventually("the loss to show", || get(&server, "status")["dev"]["error"].is_string());
@@ -128,7 +105,7 @@ fn dev_follows_a_folder_that_is_replaced_and_records_every_world() {
 fn dev_shows_what_the_toolchain_printed() {
     let manifest = MANIFEST.replace("lua", "js");
     let files = folder(&[("gamemode.toml", &manifest), ("main.js", "function (\n")]);
-    let server = dev(&files, "");
+    let server = dev::start(bardo(), files.path(), "");
     eventually("the build to end", || get(&server, "status")["dev"]["is_building"] == false);
     let error = get(&server, "status")["dev"]["error"].to_string();
     assert!(error.contains("Expected identifier") && error.contains("main.js:1"), "{error}");
@@ -139,14 +116,14 @@ fn dev_watches_whatever_a_build_command_may_read() {
     let manifest =
         "name = 'own'\nlanguage = 'other'\n[build]\ncommand = ['sh', 'steps']\noutput = 'o'";
     let files = folder(&[("gamemode.toml", manifest), ("steps", "echo first; false")]);
-    let error = save(&dev(&files, ""), &files, "steps", "echo second; false");
+    let error = save(&dev::start(bardo(), files.path(), ""), &files, "steps", "echo second; false");
     assert!(error.to_string().contains("second"), "{error}");
 }
 
 #[test]
 fn dev_pauses_and_refuses_a_bad_speed_or_folder() {
     let files = folder(&[("rule.lua", "")]);
-    let server = dev(&files, "rule.lua --speed 100");
+    let server = dev::start(bardo(), files.path(), "rule.lua --speed 100");
     eventually("the world", || get(&server, "status")["dev"]["version"] == 1);
     for speed in ["-1", "NaN", "1e300", "1e-300", "fast", ""] {
         server.http("POST /console/speed", &[], speed).expect(400, "0.01 to 100");

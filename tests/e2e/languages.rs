@@ -5,6 +5,7 @@
 mod authoring;
 mod conformance;
 mod docs;
+mod drafts;
 mod engine;
 mod go;
 mod lua;

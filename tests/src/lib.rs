@@ -1,6 +1,7 @@
 //! What the end-to-end tests and the benchmarks share.
 
 pub mod certificates;
+pub mod dev;
 mod game;
 pub mod guests;
 pub mod network;

@@ -11,6 +11,7 @@ import contextlib
 import dis
 import encodings
 import encodings.aliases
+import functools
 import gc
 import importlib
 import os
@@ -134,12 +135,16 @@ class _Reach:
                         named.append(getattr(found, name))
 
 
+@functools.cache
+def codec_files() -> frozenset[str]:
+    return frozenset(file.partition(".")[0] for file in os.listdir(encodings.__path__[0]))
+
+
 def _codecs(texts: set[str]) -> Iterator[codecs.CodecInfo]:
     """Imports those that these texts name."""
-    files = {file.partition(".")[0] for file in os.listdir(encodings.__path__[0])}
     for text in sorted(text for text in texts if 2 < len(text) < 24):
         name = encodings.normalize_encoding(text.lower())
-        if name in files or name in encodings.aliases.aliases:
+        if name in codec_files() or name in encodings.aliases.aliases:
             with contextlib.suppress(LookupError):
                 yield codecs.lookup(text)
 

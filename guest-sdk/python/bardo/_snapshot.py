@@ -62,7 +62,8 @@ def _watching_generators() -> Iterator[None]:
     yield
     generators.seed, generators.setstate = seed, setstate
     states = [(reference(), state) for reference, state in _unseeded.values()]
-    if random.getstate() != shared_state or any(not it or _state(it) != was for it, was in states):
+    has_picked = any(not it or _state(it) != was for it, was in states)
+    if (has_picked or random.getstate() != shared_state) and _FROZEN_PICKS not in _warnings:
         _warnings.insert(0, _FROZEN_PICKS)
 
 

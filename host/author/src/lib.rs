@@ -5,6 +5,7 @@
 //! This API is the `bardo` command's own, and may change in any version.
 
 mod build;
+mod draft;
 mod embedded;
 mod languages;
 mod new;
@@ -14,6 +15,7 @@ mod stamp;
 mod tools;
 
 pub use build::{build, needs_build, tend};
+pub use draft::{BuiltDraft, Draft};
 pub use embedded::write_if_changed;
 pub use new::new;
 pub use probes::{ProbedBuild, build_with_probes};

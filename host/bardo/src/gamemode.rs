@@ -1,12 +1,14 @@
 //! A compiled gamemode, and what a config makes of it.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::UNIX_EPOCH};
 
 use bardo_core::{config::ModConfig, mods::ModSetup};
+use sha2::{Digest, Sha256};
 
 use crate::{
-    Config, Error, Json, Manifest, Package, Permission, oversights, package::match_pin,
-    sandbox::WasmProgram,
+    Config, Error, Json, Manifest, Package, Permission, oversights,
+    package::match_pin,
+    sandbox::{Revision, WasmProgram},
 };
 
 /// A compiled gamemode. It is cheap to clone, and any number of worlds can run it.
@@ -18,6 +20,16 @@ pub struct Gamemode {
     program: Arc<WasmProgram>,
     warnings: Arc<[String]>,
     is_tried_alone: bool,
+}
+
+/// What comes of [`Gamemode::revised`].
+pub enum Revised {
+    /// The gamemode with the newer sources.
+    Runs(Gamemode),
+    /// They have this error, which a build would meet too.
+    Fails(String),
+    /// Only a build can take them, for this reason.
+    NeedsBuild(String),
 }
 
 impl Gamemode {
@@ -53,6 +65,29 @@ impl Gamemode {
     #[doc(hidden)]
     pub fn tried_alone(self) -> Self {
         Self { is_tried_alone: true, ..self }
+    }
+
+    /// For the draft that `bardo dev` builds: the same, with these sources in place of its own.
+    #[doc(hidden)]
+    pub fn revised(self, files: Vec<(String, Vec<u8>)>) -> Revised {
+        let add =
+            |hash: Sha256, (_, text): &(String, Vec<u8>)| hash.chain_update(Sha256::digest(text));
+        let digest = files.iter().fold(Sha256::new_with_prefix(&self.sha256), add).finalize();
+        let unix_ms = UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        let revision = Revision { files, unix_ms };
+        match self.program.try_revision(&revision) {
+            Ok(Ok(())) => {
+                let program =
+                    WasmProgram { revision: Some(revision.into()), ..(*self.program).clone() };
+                Revised::Runs(Self {
+                    sha256: format!("{digest:x}"),
+                    program: program.into(),
+                    ..self
+                })
+            }
+            Ok(Err(error)) => Revised::Fails(error),
+            Err(trap) => Revised::NeedsBuild(trap.root_cause().to_string()),
+        }
     }
 
     /// See [`Package::sha256`].

@@ -73,6 +73,7 @@ pub mod internal {
     pub use crate::sandbox::Trace;
     pub use crate::{
         files::read_text,
+        gamemode::Revised,
         mutex::lock,
         random_id::random_id,
         scripts::CHECKS_PATH,

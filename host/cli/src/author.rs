@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use bardo::Language;
+use bardo_author::Draft;
 use serde_json::json;
 
 use crate::terminal::{self, quoted, say, say_json};
@@ -25,6 +26,9 @@ pub struct BuildArgs {
     /// Write the component here, as well as to DIR/build/gamemode.wasm
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Build the draft that `bardo dev` runs
+    #[arg(long, hide = true, conflicts_with = "output")]
+    pub draft: bool,
 }
 
 pub fn new(NewArgs { dir, lang }: &NewArgs, json: bool) -> Result<()> {
@@ -38,6 +42,11 @@ pub fn new(NewArgs { dir, lang }: &NewArgs, json: bool) -> Result<()> {
 }
 
 pub fn build(args: &BuildArgs, json: bool) -> Result<()> {
+    if args.draft {
+        return Draft::read(&args.dir)?
+            .context("only Python has drafts; leave out --draft")?
+            .build();
+    }
     let (path, bytes) = bardo_author::build(&args.dir, args.output.as_deref())?;
     let path = path.display().to_string();
     if json {

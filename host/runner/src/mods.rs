@@ -4,12 +4,15 @@ use std::{
     collections::BTreeMap,
     env, fs,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, Mutex},
     time::Duration,
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use bardo::{Config, Gamemode, Manifest, Package, Runtime, internal::read_text};
+use bardo::{
+    Config, Gamemode, Manifest, Package, Runtime,
+    internal::{lock, read_text},
+};
 
 use crate::{
     cache,
@@ -45,6 +48,8 @@ pub struct Loader {
     paths: BTreeMap<String, PathBuf>,
     /// The mods that have no file, by name. They load as they are.
     fixed: BTreeMap<String, Gamemode>,
+    /// What loads in place of a folder's own build. Every clone sees a change.
+    stand_ins: Arc<Mutex<BTreeMap<PathBuf, Gamemode>>>,
     /// The names that the config gives a `path`. No other file may take one, with its permissions.
     listed: BTreeMap<String, PathBuf>,
     /// It has the digests, the keys and the versions that mods are held to.
@@ -69,6 +74,7 @@ impl Loader {
             role,
             paths: BTreeMap::new(),
             fixed: BTreeMap::new(),
+            stand_ins: Arc::default(),
             listed: BTreeMap::new(),
             config: Arc::default(),
         }
@@ -83,8 +89,26 @@ impl Loader {
         }
         let listed_as = self.listed.iter().find(|(_, listed)| is_same_file(listed, path));
         let known_as = name.or(listed_as.map(|(name, _)| name.as_str()));
-        let package = self.read(path, known_as)?;
-        let name = package.name();
+        let gamemode = match self.stand_in_for(path) {
+            Some(gamemode) => {
+                let name = known_as.unwrap_or(gamemode.name()).to_owned();
+                self.check_name_is_free(&name, path)?;
+                gamemode.named(name)
+            }
+            None => {
+                let package = self.read(path, known_as)?;
+                self.check_name_is_free(package.name(), path)?;
+                self.runtime.compile(&package)?
+            }
+        };
+        for warning in gamemode.warnings() {
+            eprintln!("warning: {} {}", safe(&quoted(path)), safe(warning));
+        }
+        self.paths.insert(gamemode.name().into(), path.into());
+        Ok(gamemode)
+    }
+
+    fn check_name_is_free(&self, name: &str, path: &Path) -> Result<()> {
         if let Some(listed) = self.listed.get(name).filter(|listed| !is_same_file(listed, path)) {
             bail!(
                 "{}: the config keeps the name `{name}` for {}; give this file a `[[mods]]` entry",
@@ -92,12 +116,20 @@ impl Loader {
                 listed.display()
             );
         }
-        let gamemode = self.runtime.compile(&package)?;
-        for warning in gamemode.warnings() {
-            eprintln!("warning: {} {}", safe(&quoted(path)), safe(warning));
-        }
-        self.paths.insert(gamemode.name().into(), path.into());
-        Ok(gamemode)
+        Ok(())
+    }
+
+    /// From now on, this folder loads as `gamemode`, or with None as what it holds.
+    pub fn stand_in(&self, folder: &Path, gamemode: Option<Gamemode>) {
+        match gamemode {
+            Some(gamemode) => lock(&self.stand_ins).insert(folder.into(), gamemode),
+            None => lock(&self.stand_ins).remove(folder),
+        };
+    }
+
+    fn stand_in_for(&self, path: &Path) -> Option<Gamemode> {
+        let stand_ins = lock(&self.stand_ins);
+        stand_ins.iter().find(|(folder, _)| is_same_file(folder, path)).map(|(_, it)| it.clone())
     }
 
     /// Pins `config`, and loads the mods that it starts with, then `named`. Its paths start from

@@ -250,7 +250,7 @@ fn handlers(api: &Api) -> String {
         lines(all, |it| format!("Handler::{} => ({:?}, {}),", event(it), it.interface, it.level));
     let fields = lines(all, |it| format!("pub {}: Function<{}>,", snake(&it.name), signature(it)));
     let found = lines(all, |it| {
-        format!("{}: find(exports, &instance, store, Handler::{})?,", snake(&it.name), event(it))
+        format!("{}: find(exports, instance, store, Handler::{})?,", snake(&it.name), event(it))
     });
     let checks = lines(all, |it| {
         format!("Handler::{} => function.typecheck::<{}>(types),", event(it), signature(it))
@@ -260,7 +260,7 @@ fn handlers(api: &Api) -> String {
         "//! The table of handlers: where each is exported, its type, and how an event becomes its arguments.
 
         use bardo_core::mods::{{Handler, JoinChoice, ModEvent}};
-        use wasmtime::{{Result, Store, component::{{__internal::InstanceType, ComponentExportIndex, InstancePre, types::ComponentFunc}}}};
+        use wasmtime::{{Result, Store, component::{{__internal::InstanceType, ComponentExportIndex, Instance, types::ComponentFunc}}}};
 
         use super::wit;
         use crate::sandbox::{{
@@ -283,8 +283,7 @@ fn handlers(api: &Api) -> String {
         pub(in crate::sandbox) struct Functions {{ {fields} }}
 
         impl Functions {{
-            pub fn instantiate(pre: &InstancePre<Host>, exports: &[Option<ComponentExportIndex>], store: &mut Store<Host>) -> Result<Self> {{
-                let instance = pre.instantiate(&mut *store)?;
+            pub fn of(instance: &Instance, exports: &[Option<ComponentExportIndex>], store: &mut Store<Host>) -> Result<Self> {{
                 Ok(Self {{ {found} }})
             }}
 

@@ -7,7 +7,7 @@ pub mod go;
 pub mod js;
 pub mod lua;
 pub mod other;
-mod pyproject;
+pub mod pyproject;
 pub mod python;
 pub mod rust;
 

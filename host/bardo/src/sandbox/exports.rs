@@ -3,7 +3,7 @@
 use bardo_core::{decode::brief, mods::Handler};
 use wasmtime::component::{Component, ComponentExportIndex, types::ComponentItem};
 
-use super::{WIT_VERSION, generated::handlers::home_of};
+use super::{WIT_VERSION, generated::handlers::home_of, revision};
 use crate::package::Sources;
 
 /// componentize-py leaves this behind, having called it to make its snapshot.
@@ -22,6 +22,9 @@ pub(super) fn never_called(
             unused.extend(holds_code(&export.ty).then(|| brief(name, 200)));
             continue;
         };
+        if name == revision::INTERFACE {
+            continue;
+        }
         let within = component.get_export_index(None, name);
         for (member, export) in interface.exports(engine) {
             let index = component.get_export_index(within.as_ref(), member);

@@ -23,6 +23,8 @@ pub(super) struct Host {
     pub script_position: String,
     /// Feeds WASI's random sources.
     pub random: Pcg64Mcg,
+    /// While a revision stands for the build: the time to tell, in milliseconds.
+    pub revising_at: Option<u64>,
     pub output: Output,
     pub tracer: Option<Tracer>,
 }

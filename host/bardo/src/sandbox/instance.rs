@@ -22,6 +22,7 @@ use super::{
     host::Host,
     link::Linked,
     memory::MemoryCap,
+    revision::{self, Revision},
     trace::{Trace, Tracer},
 };
 use crate::package::Sources;
@@ -37,11 +38,40 @@ pub(crate) struct WasmProgram {
     /// The level of the API that it has asked for.
     pub level: u16,
     pub tracer: Option<Tracer>,
+    pub revision: Option<Arc<Revision>>,
 }
 
 impl WasmProgram {
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         self.code.warnings.iter().cloned().chain(above_level(&self.sources, self.level))
+    }
+
+    /// Applies a revision to an instance in no world. See [`Revision::apply`].
+    pub fn try_revision(&self, revision: &Revision) -> Result<Result<(), String>> {
+        let mut store = self.store(&ModLimits::default());
+        revision::lift_limits(&mut store)?;
+        let instance = self.code.pre.instantiate(&mut store)?;
+        revision.apply(&instance, &mut store)
+    }
+
+    fn store(&self, limits: &ModLimits) -> Store<Host> {
+        let host = Host {
+            state: State::spare(),
+            memory: MemoryCap::new(limits.memory_bytes),
+            extra: Extra::new(limits.fuel),
+            level: self.level,
+            lacks: 0,
+            sources: self.sources.clone(),
+            script_position: String::new(),
+            random: Pcg64Mcg::new(0),
+            revising_at: None,
+            output: Default::default(),
+            tracer: self.tracer.clone(),
+        };
+        let mut store = Store::new(self.code.pre.engine(), host);
+        store.limiter(|host| &mut host.memory);
+        store.set_max_component_handles(MAX_HANDLES);
+        store
     }
 }
 
@@ -52,29 +82,16 @@ impl Program for WasmProgram {
     }
 
     fn instance(&self, limits: &ModLimits) -> Box<dyn Guest> {
-        let host = Host {
-            state: State::spare(),
-            memory: MemoryCap::new(limits.memory_bytes),
-            extra: Extra::new(limits.fuel),
-            level: self.level,
-            lacks: 0,
-            sources: self.sources.clone(),
-            script_position: String::new(),
-            random: Pcg64Mcg::new(0),
-            output: Default::default(),
-            tracer: self.tracer.clone(),
-        };
-        let mut store = Store::new(self.code.pre.engine(), host);
-        store.limiter(|host| &mut host.memory);
-        store.set_max_component_handles(MAX_HANDLES);
-        let (code, limits) = (self.code.clone(), limits.clone());
-        Box::new(Instance { store, code, limits, functions: Functions::default() })
+        let (store, code, limits) = (self.store(limits), self.code.clone(), limits.clone());
+        let revision = self.revision.clone();
+        Box::new(Instance { store, code, revision, limits, functions: Functions::default() })
     }
 }
 
 struct Instance {
     store: Store<Host>,
     code: Arc<Linked>,
+    revision: Option<Arc<Revision>>,
     limits: ModLimits,
     functions: Functions,
 }
@@ -126,7 +143,8 @@ impl Instance {
         store.set_fuel(store.data().extra.begin(fuel))?;
         let timeout_ms = store.data().state.call_timeout_ms();
         // The first tick may come at once.
-        store.set_epoch_deadline(u64::from(timeout_ms.div_ceil(TICK_MS)) + 1);
+        let ticks = u64::from(timeout_ms.div_ceil(TICK_MS)) + 1;
+        store.set_epoch_deadline(ticks);
         match event {
             ModEvent::Death(death) => {
                 let death = Death {
@@ -146,7 +164,12 @@ impl Instance {
                 store.data_mut().random = Pcg64Mcg::seed_from_u64(*seed);
                 grant(&mut *store, Extra::for_file, self.code.file_bytes)?;
                 // Start functions are guest code too, so this is inside the call's limits.
-                *functions = Functions::instantiate(&self.code.pre, &self.code.handlers, store)?;
+                let instance = self.code.pre.instantiate(&mut *store)?;
+                if let Some(revision) = &self.revision {
+                    revision.apply(&instance, store)?.map_err(wasmtime::Error::msg)?;
+                    store.set_epoch_deadline(ticks);
+                }
+                *functions = Functions::of(&instance, &self.code.handlers, store)?;
                 store.data_mut().extra.initial_memory = store.data().memory.used;
                 grant(&mut *store, Extra::for_event, weight(settings.as_str()))?;
                 functions.start.map(|it| it.call(store, (settings.as_str(),))).transpose()?;

@@ -16,6 +16,7 @@ mod internal;
 mod link;
 mod memory;
 mod output;
+mod revision;
 mod stop;
 mod trace;
 mod wasi;
@@ -33,6 +34,7 @@ use child::Compiler;
 pub use generated::WIT_VERSION;
 pub(crate) use instance::WasmProgram;
 use link::Linked;
+pub(crate) use revision::Revision;
 #[cfg(feature = "hooks")]
 pub use trace::Trace;
 use wasmtime::component::Component;
@@ -108,7 +110,10 @@ impl Runtime {
         let is_bare = package.manifest().is_none() && package.sources.files.is_empty();
         let level = if is_bare { Api::LATEST } else { package.api() }.minor();
         let sources = package.sources.clone();
-        Ok(Gamemode::new(package, WasmProgram { code, sources, level, tracer: None }))
+        Ok(Gamemode::new(
+            package,
+            WasmProgram { code, sources, level, tracer: None, revision: None },
+        ))
     }
 
     /// The child's side of [`RuntimeBuilder::compile_in_child`]: from standard input to standard

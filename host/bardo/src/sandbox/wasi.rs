@@ -93,8 +93,9 @@ fn define_function(interface: &str, name: &str, instance: &mut LinkerInstance<Ho
                 if stream.rep() == INERT {
                     return paid(&mut cx, Err(StreamError::Closed));
                 }
-                let Host { output, state, .. } = cx.data_mut();
-                output.write(state, stream.rep() as usize, &bytes);
+                if let Host { output, state, revising_at: None, .. } = cx.data_mut() {
+                    output.write(state, stream.rep() as usize, &bytes);
+                }
                 paid(&mut cx, DONE)
             })
         }
@@ -116,7 +117,10 @@ fn define_function(interface: &str, name: &str, instance: &mut LinkerInstance<Ho
         }
         ("clocks/monotonic-clock" | "clocks/wall-clock", "now" | "resolution") => {
             let is_now = method == "now";
-            let read_ms = move |cx: &Cx| if is_now { cx.data().state.now() } else { 1 };
+            let read_ms = move |cx: &Cx| {
+                let Host { revising_at, state, .. } = cx.data();
+                if is_now { revising_at.unwrap_or(state.now()) } else { 1 }
+            };
             if interface == "clocks/wall-clock" {
                 return instance.func_wrap(name, move |mut cx: Cx, (): ()| {
                     let ms = read_ms(&cx);
@@ -170,6 +174,10 @@ fn random_bytes(mut cx: Cx, (length,): (u64,)) -> Result<(Vec<u8>,)> {
 fn define_refusal(label: String, name: &str, instance: &mut LinkerInstance<Host>) -> Result<()> {
     instance.func_new(name, move |mut cx, function, arguments, results| {
         charge(&mut cx, cost::HEAVY + arguments.iter().map(cost_of_lifting).sum::<u64>())?;
+        // A build has the author's folder, so it would get another answer.
+        if cx.data().revising_at.is_some() && label.starts_with("wasi:filesystem/") {
+            return stop(FaultReason::Error, "its top level looks at files".into());
+        }
         for argument in arguments {
             if let Val::Resource(handle) = argument {
                 handle.resource_drop(&mut cx)?;

@@ -1,6 +1,7 @@
 //! `bardo dev`: bots play a gamemode under the console, and every save reloads it.
 
 mod bots;
+mod build;
 mod rebuild;
 mod watch;
 

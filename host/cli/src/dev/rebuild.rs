@@ -1,13 +1,11 @@
 //! From a save to the running world: build, then reload the mod or open the world afresh.
 
 use std::{
-    env,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
     sync::Arc,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use bardo::{Config, command::Reload};
 use bardo_lab::{
     Setup,
@@ -22,7 +20,7 @@ use bardo_runner::{
 use bardo_server::{Hosted, Server, session::Session};
 use serde_json::Value;
 
-use super::bots::ServedBots;
+use super::{bots::ServedBots, build::bring_up_to_date};
 use crate::{checks::CheckOptions, options::WorldOptions, serve::MAIN_WORLD, terminal::safe_lines};
 
 /// A compiler's first errors are the ones that matter.
@@ -66,7 +64,8 @@ impl Rebuilder {
 
     pub fn take_up_changes(&mut self) {
         self.session.status().is_building = true;
-        let outcome = self.build().and_then(|()| self.start());
+        let built = bring_up_to_date(&self.gamemode, &self.loader, self.recorder.is_some());
+        let outcome = built.and_then(|()| self.start());
         let outcome = outcome.map_err(|error| {
             let error = bardo::internal::decode::brief(&format!("{error:#}"), MAX_ERROR_CHARS);
             eprintln!("error: {}", safe_lines(&error));
@@ -75,20 +74,6 @@ impl Rebuilder {
         let mut status = self.session.status();
         status.version += u64::from(outcome == Ok(true));
         (status.is_building, status.error) = (false, outcome.err());
-    }
-
-    /// In a child, so that all that the toolchain prints can go to the page.
-    fn build(&self) -> Result<()> {
-        if !self.gamemode.is_dir() || !bardo_author::needs_build(&self.gamemode)? {
-            return Ok(());
-        }
-        tracing::info!("building");
-        let mut build = Command::new(env::current_exe()?);
-        build.args(["build", "--"]).arg(&self.gamemode).stdin(Stdio::null());
-        let built = build.env("NO_COLOR", "1").env("CARGO_TERM_COLOR", "never").output();
-        let built = built.context("cannot run `bardo build`")?;
-        ensure!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr).trim());
-        Ok(())
     }
 
     /// Returns whether anything had changed.

@@ -5,9 +5,7 @@
 use bardo_core::mods::{Handler, JoinChoice, ModEvent};
 use wasmtime::{
     Result, Store,
-    component::{
-        __internal::InstanceType, ComponentExportIndex, InstancePre, types::ComponentFunc,
-    },
+    component::{__internal::InstanceType, ComponentExportIndex, Instance, types::ComponentFunc},
 };
 
 use super::wit;
@@ -111,29 +109,28 @@ pub(in crate::sandbox) struct Functions {
 }
 
 impl Functions {
-    pub fn instantiate(
-        pre: &InstancePre<Host>,
+    pub fn of(
+        instance: &Instance,
         exports: &[Option<ComponentExportIndex>],
         store: &mut Store<Host>,
     ) -> Result<Self> {
-        let instance = pre.instantiate(&mut *store)?;
         Ok(Self {
-            start: find(exports, &instance, store, Handler::Start)?,
-            player_death: find(exports, &instance, store, Handler::Death)?,
-            player_join: find(exports, &instance, store, Handler::Join)?,
-            player_leave: find(exports, &instance, store, Handler::Leave)?,
-            player_spawn: find(exports, &instance, store, Handler::Spawn)?,
-            timer: find(exports, &instance, store, Handler::Timer)?,
-            game_event: find(exports, &instance, store, Handler::Game)?,
-            grave_looted: find(exports, &instance, store, Handler::GraveLooted)?,
-            grave_expired: find(exports, &instance, store, Handler::GraveExpired)?,
-            death_settled: find(exports, &instance, store, Handler::DeathSettled)?,
-            choose_spawn: find(exports, &instance, store, Handler::ChooseSpawn)?,
-            team_changed: find(exports, &instance, store, Handler::TeamChanged)?,
-            message: find(exports, &instance, store, Handler::Message)?,
-            pile_looted: find(exports, &instance, store, Handler::PileLooted)?,
-            pile_expired: find(exports, &instance, store, Handler::PileExpired)?,
-            order_short: find(exports, &instance, store, Handler::OrderShort)?,
+            start: find(exports, instance, store, Handler::Start)?,
+            player_death: find(exports, instance, store, Handler::Death)?,
+            player_join: find(exports, instance, store, Handler::Join)?,
+            player_leave: find(exports, instance, store, Handler::Leave)?,
+            player_spawn: find(exports, instance, store, Handler::Spawn)?,
+            timer: find(exports, instance, store, Handler::Timer)?,
+            game_event: find(exports, instance, store, Handler::Game)?,
+            grave_looted: find(exports, instance, store, Handler::GraveLooted)?,
+            grave_expired: find(exports, instance, store, Handler::GraveExpired)?,
+            death_settled: find(exports, instance, store, Handler::DeathSettled)?,
+            choose_spawn: find(exports, instance, store, Handler::ChooseSpawn)?,
+            team_changed: find(exports, instance, store, Handler::TeamChanged)?,
+            message: find(exports, instance, store, Handler::Message)?,
+            pile_looted: find(exports, instance, store, Handler::PileLooted)?,
+            pile_expired: find(exports, instance, store, Handler::PileExpired)?,
+            order_short: find(exports, instance, store, Handler::OrderShort)?,
         })
     }
 
