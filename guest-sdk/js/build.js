@@ -5,33 +5,31 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { Bundler } from "./bundler.js";
-import { INTERFACES, LEVELS, WORLD } from "./src/generated/contract.js";
+import { makeComponent } from "./component.js";
+import { EXPORTS, LEVELS } from "./src/generated/contract.js";
 
 const [tools, entry, output] = process.argv.slice(2);
-const sdk = dirname(fileURLToPath(import.meta.url));
 
 const level = Number(process.env.BARDO_API ?? 0);
 const HANDLERS = Object.keys(LEVELS).filter((name) => LEVELS[name] <= level);
 
-/** @param {string} message */
+/**
+ * @param {string} message
+ * @returns {never}
+ */
 function stop(message) {
   console.error(`error: ${message}`);
   process.exit(1);
 }
 
-/**
- * Runs a tool, which prints its own errors.
- * @param {string} script
- * @param {string[]} options
- * @param {"inherit" | "ignore"} stdout
- */
-function runTool(script, options, stdout) {
+function checkTypes() {
   try {
-    const path = resolve(tools, "node_modules", script);
-    execFileSync(process.execPath, [path, ...options], { stdio: ["ignore", stdout, "inherit"] });
+    const tsc = resolve(tools, "node_modules/typescript/bin/tsc");
+    execFileSync(process.execPath, [tsc, "--project", "tsconfig.json"], { stdio: "inherit" });
   } catch {
+    // It has printed its own errors.
     process.exit(1);
   }
 }
@@ -50,7 +48,7 @@ function checkHandlerNames(exported) {
 
 /** @param {Bundler} bundler */
 async function writeBundle(bundler) {
-  const exports = Object.entries(INTERFACES).map(
+  const exports = Object.entries(EXPORTS).map(
     ([name, handlers]) =>
       `export const ${name} = { ${handlers.map((each) => `${each}: mode.${each}`).join(", ")} };`,
   );
@@ -72,15 +70,8 @@ async function writeBundle(bundler) {
   return path;
 }
 
-if (entry.endsWith(".ts")) runTool("typescript/bin/tsc", ["--project", "tsconfig.json"], "inherit");
+if (entry.endsWith(".ts")) checkTypes();
 const bundler = new Bundler(tools, level);
 checkHandlerNames(await bundler.read(entry));
 const script = await writeBundle(bundler);
-runTool(
-  "componentize-qjs/bin/componentize-qjs",
-  [
-    ...["--sync", "--wit", join(sdk, "../../wit"), "--world", WORLD],
-    ...["--js", script, "--output", output],
-  ],
-  "ignore",
-);
+writeFileSync(output, await makeComponent(tools, script).catch((error) => stop(error.message)));

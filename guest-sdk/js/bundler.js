@@ -4,9 +4,10 @@ import { realpathSync } from "node:fs";
 import { createRequire, isBuiltin, SourceMap } from "node:module";
 import { dirname, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { VERSION } from "./src/generated/contract.js";
+import { IMPORTS, VERSION } from "./src/generated/contract.js";
 
 /** @typedef {{ text: string, notes: { text: string }[] }} Message */
+/** @typedef {{ path: string, suffix?: string }} File */
 
 const sdk = dirname(fileURLToPath(import.meta.url));
 
@@ -40,22 +41,42 @@ const WITHOUT_ASYNC = { "async-await": false, "async-generator": false, "for-awa
  */
 function withMend(error) {
   const path = /^Could not resolve "([^./].*)"$/.exec(error.text)?.[1];
-  if (!path) return error;
+  if (!path || path.startsWith("bardo:")) return error;
   const text = isBuiltin(path)
     ? `A gamemode has no Node.js, and so no "${path}". Use a package that also runs in a browser.`
     : "If it is a package, run `npm install` for it in the gamemode's folder.";
   return { ...error, notes: [{ text }] };
 }
 
-/** A gamemode may import the contract itself, under the version of any release. */
-const contractAtThisVersion = {
+const HOST = join(sdk, "src/generated/host.ts");
+
+/** @param {File} file */
+function resolveContract({ path }) {
+  const [, kind, name] = /^bardo:(flat|gamemode)\/([a-z]+)(@1\.\d+\.\d+)?$/.exec(path) ?? [];
+  if (kind === "flat") return { path: `bardo:gamemode/${name}@${VERSION}`, external: true };
+  return Object.hasOwn(IMPORTS, name) ? { path: HOST, suffix: `#${name}` } : undefined;
+}
+
+/** @param {File} file */
+function loadInterface({ path, suffix }) {
+  const name = suffix?.slice(1);
+  if (path !== HOST || !name) return undefined;
+  const contents = `import { ${name} as $functions } from "./host.ts";
+    export const { ${IMPORTS[name].join(", ")} } = $functions;
+    export default $functions;`;
+  return { contents };
+}
+
+/**
+ * The SDK imports the flat bindings: see component.js. A gamemode may import the contract itself,
+ * under the version of any release, and gets that interface's functions from host.ts.
+ */
+const contract = {
   name: "bardo",
-  /** @param {{ onResolve: (which: object, resolve: (found: { path: string }) => object) => void }} build */
+  /** @param {Record<"onResolve" | "onLoad", (which: object, hook: (file: File) => unknown) => void>} build */
   setup(build) {
-    build.onResolve({ filter: /^bardo:/ }, ({ path }) => ({
-      path: path.replace(/@1\.\d+\.\d+$/, `@${VERSION}`),
-      external: true,
-    }));
+    build.onResolve({ filter: /^bardo:/ }, resolveContract);
+    build.onLoad({ filter: /host\.ts$/ }, loadInterface);
   },
 };
 
@@ -82,7 +103,7 @@ export class Bundler {
       format: "esm",
       target: "es2023",
       alias: { bardo: join(sdk, "src/index.ts") },
-      plugins: [contractAtThisVersion],
+      plugins: [contract],
       define: { "process.env.NODE_ENV": '"production"' },
       outfile: "bundle.js",
       logLevel: "silent",

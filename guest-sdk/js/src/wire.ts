@@ -23,7 +23,7 @@ import type {
 
 export const MAX_U32 = 0xffff_ffff;
 
-const createWithPrototype = Object.create;
+const { assign, create: createWithPrototype, getPrototypeOf, prototype: PLAIN } = Object;
 
 /** Turns the refusal that a binding throws into a value, and throws anything else again. */
 export function fromRefusal(thrown: unknown): Result<never> {
@@ -72,8 +72,15 @@ export function toChoice<T extends string>(value: unknown, what: string, ...choi
 /** Makes the check that an object has only these fields. A mistyped one would do nothing in silence. */
 export function fieldCheck(what: string, ...fields: string[]): (value: unknown) => void {
   const known = Object.create(null);
-  for (const field of fields) known[field] = true;
+  for (const field of fields) known[field] = undefined;
+  Object.seal(known);
   return (value) => {
+    // Copying into a sealed object throws at any other field, for a third of the cost of `for`.
+    try {
+      if (getPrototypeOf(value) === PLAIN && assign(known, value)) return;
+    } catch {
+      // What follows finds the cause.
+    }
     if (typeof value !== "object" || value === null) mustBe(what, "an object", value);
     for (const field in value) {
       if (!(field in known)) {
@@ -99,11 +106,15 @@ export function toLife(life: Pick<Life, "player" | "number">): Wire.Life {
 }
 
 /** Makes what `new Life` would, without its two constructors. */
-export function fromLife(life: Wire.Life): Life {
+export function lifeOf(player: bigint, number: bigint): Life {
   const made = createWithPrototype(Life.prototype);
-  made.player = Number(life.player);
-  made.number = Number(life.number);
+  made.player = Number(player);
+  made.number = Number(number);
   return made;
+}
+
+export function fromLife(life: Wire.Life): Life {
+  return lifeOf(life.player, life.number);
 }
 
 /** JSON would turn these into `null` and `{}`. */
@@ -143,17 +154,18 @@ export function fromJson(text: Wire.Text): unknown {
 export function toVec3(position: Vec3): Wire.Vec3 {
   if (typeof position !== "object" || !position) mustBe("a position", "{ x, y, z }", position);
   const { x, y, z } = position;
-  if (typeof x === "number" && typeof y === "number" && typeof z === "number") return { x, y, z };
+  if (typeof x === "number" && typeof y === "number" && typeof z === "number") return position;
   return { x: toNumber(x, "x"), y: toNumber(y, "y"), z: toNumber(z, "z") };
 }
 
 export function toSpawn(point: Spawn): Wire.Spawn {
   checkFieldsOfPoint(point);
+  const { heading, interior, data } = point;
   return {
     position: toVec3(point.position),
-    heading: toNumber(point.heading ?? 0, "heading"),
-    interior: toU32(point.interior ?? 0, "interior"),
-    data: toJson(point.data),
+    heading: typeof heading === "number" ? heading : toNumber(heading ?? 0, "heading"),
+    interior: interior === undefined ? 0 : toU32(interior ?? 0, "interior"),
+    data: data === undefined ? null : toJson(data),
   };
 }
 

@@ -5,7 +5,24 @@
 export const WORLD = "gamemode-v2";
 export const VERSION = "1.1.0";
 
-export const INTERFACES = {
+/**
+ * The functions of each interface in host.ts.
+ * @type {Record<string, string[]>}
+ */
+export const IMPORTS = {
+  items: ["carried", "value", "zoneAt", "isSkulled", "setSkulled", "setItemLoss", "give", "take"],
+  players: ["all", "get", "find", "killedBy", "inDuel", "setTeam", "setSecretTeam"],
+  storage: ["get", "set", "remove", "keys", "version"],
+  timers: ["set", "cancel", "remainingMs"],
+  env: ["nowMs", "random", "spawnPoints", "log", "emit", "emitToTeam", "fail"],
+  respawn: ["setRespawn", "holdRespawn", "releaseRespawn", "spawnNow", "eliminate", "releaseAll"],
+  combat: ["attackers", "kill"],
+  holders: ["transfer", "dropPile", "graves"],
+  messages: ["publish"],
+  sdk: ["apiLevel", "lacks"],
+};
+
+export const EXPORTS = {
   startEvents: ["start"],
   deathEvents: ["playerDeath"],
   playerEvents: ["playerJoin", "playerLeave", "playerSpawn"],

@@ -3,24 +3,46 @@
 import { answerNow, fail, finish } from "../runtime/index.ts";
 import type { Handlers } from "../types.ts";
 import * as wire from "../wire.ts";
-import * as convert from "./convert.ts";
 import * as host from "./host.ts";
 
 let mode: Handlers = {};
 
 /** The component's exports, but for `start`. */
 export const dispatch = {
-  playerDeath(death: Wire.Death): void {
+  playerDeath(
+    deathVictimPlayer: bigint,
+    deathVictimNumber: bigint,
+    hasDeathKiller: boolean,
+    deathKillerPlayer: bigint,
+    deathKillerNumber: bigint,
+    deathWeapon: string,
+    deathBodyPart: string,
+    deathPositionX: number,
+    deathPositionY: number,
+    deathPositionZ: number,
+    deathInterior: number,
+    deathAtMs: bigint,
+  ): void {
     try {
-      finish(mode.playerDeath?.(convert.fromDeath(death)));
+      finish(
+        mode.playerDeath?.({
+          victim: wire.lifeOf(deathVictimPlayer, deathVictimNumber),
+          killer: hasDeathKiller ? wire.lifeOf(deathKillerPlayer, deathKillerNumber) : undefined,
+          weapon: deathWeapon,
+          bodyPart: deathBodyPart,
+          position: { x: deathPositionX, y: deathPositionY, z: deathPositionZ },
+          interior: deathInterior,
+          atMs: Number(deathAtMs),
+        }),
+      );
     } catch (thrown) {
       fail(thrown);
     }
   },
-  playerJoin(player: Wire.Life, returning: boolean): Wire.JoinChoice {
+  playerJoin(playerPlayer: bigint, playerNumber: bigint, returning: boolean): Wire.JoinChoice {
     try {
       const answer = answerNow(
-        mode.playerJoin?.(wire.fromLife(player), returning),
+        mode.playerJoin?.(wire.lifeOf(playerPlayer, playerNumber), returning),
         "a handler that gives an answer",
       );
       return wire.toJoinChoice(answer);
@@ -28,16 +50,37 @@ export const dispatch = {
       fail(thrown);
     }
   },
-  playerLeave(player: Wire.Life): void {
+  playerLeave(playerPlayer: bigint, playerNumber: bigint): void {
     try {
-      finish(mode.playerLeave?.(wire.fromLife(player)));
+      finish(mode.playerLeave?.(wire.lifeOf(playerPlayer, playerNumber)));
     } catch (thrown) {
       fail(thrown);
     }
   },
-  playerSpawn(player: Wire.Life, point: Wire.Spawn, cause: Wire.SpawnCause): void {
+  playerSpawn(
+    playerPlayer: bigint,
+    playerNumber: bigint,
+    pointPositionX: number,
+    pointPositionY: number,
+    pointPositionZ: number,
+    pointHeading: number,
+    pointInterior: number,
+    pointData: string | null,
+    cause: Wire.SpawnCause,
+  ): void {
     try {
-      finish(mode.playerSpawn?.(wire.fromLife(player), wire.fromSpawn(point), cause));
+      finish(
+        mode.playerSpawn?.(
+          wire.lifeOf(playerPlayer, playerNumber),
+          wire.fromSpawn({
+            position: { x: pointPositionX, y: pointPositionY, z: pointPositionZ },
+            heading: pointHeading,
+            interior: pointInterior,
+            data: pointData,
+          }),
+          cause,
+        ),
+      );
     } catch (thrown) {
       fail(thrown);
     }
@@ -49,12 +92,18 @@ export const dispatch = {
       fail(thrown);
     }
   },
-  gameEvent(name: string, player: Wire.Life | null, data: string | null): void {
+  gameEvent(
+    name: string,
+    hasPlayer: boolean,
+    playerPlayer: bigint,
+    playerNumber: bigint,
+    data: string | null,
+  ): void {
     try {
       finish(
         mode.gameEvent?.(
           name,
-          player === null ? undefined : wire.fromLife(player),
+          hasPlayer ? wire.lifeOf(playerPlayer, playerNumber) : undefined,
           wire.fromJson(data),
         ),
       );
@@ -62,12 +111,30 @@ export const dispatch = {
       fail(thrown);
     }
   },
-  graveLooted(grave: Wire.Grave, looter: Wire.Life, taken: Wire.Stack[]): void {
+  graveLooted(
+    graveId: string,
+    gravePile: boolean,
+    graveOwnerPlayer: bigint,
+    graveOwnerNumber: bigint,
+    gravePositionX: number,
+    gravePositionY: number,
+    gravePositionZ: number,
+    graveInterior: number,
+    looterPlayer: bigint,
+    looterNumber: bigint,
+    taken: Wire.Stack[],
+  ): void {
     try {
       finish(
         mode.graveLooted?.(
-          convert.fromGrave(grave),
-          wire.fromLife(looter),
+          {
+            id: graveId,
+            pile: gravePile,
+            owner: wire.lifeOf(graveOwnerPlayer, graveOwnerNumber),
+            position: { x: gravePositionX, y: gravePositionY, z: gravePositionZ },
+            interior: graveInterior,
+          },
+          wire.lifeOf(looterPlayer, looterNumber),
           taken.map((it) => wire.fromStack(it)),
         ),
       );
@@ -75,24 +142,41 @@ export const dispatch = {
       fail(thrown);
     }
   },
-  graveExpired(grave: Wire.Grave): void {
+  graveExpired(
+    graveId: string,
+    gravePile: boolean,
+    graveOwnerPlayer: bigint,
+    graveOwnerNumber: bigint,
+    gravePositionX: number,
+    gravePositionY: number,
+    gravePositionZ: number,
+    graveInterior: number,
+  ): void {
     try {
-      finish(mode.graveExpired?.(convert.fromGrave(grave)));
+      finish(
+        mode.graveExpired?.({
+          id: graveId,
+          pile: gravePile,
+          owner: wire.lifeOf(graveOwnerPlayer, graveOwnerNumber),
+          position: { x: gravePositionX, y: gravePositionY, z: gravePositionZ },
+          interior: graveInterior,
+        }),
+      );
     } catch (thrown) {
       fail(thrown);
     }
   },
-  deathSettled(victim: Wire.Life, grave: string | null): void {
+  deathSettled(victimPlayer: bigint, victimNumber: bigint, grave: string | null): void {
     try {
-      finish(mode.deathSettled?.(wire.fromLife(victim), grave ?? undefined));
+      finish(mode.deathSettled?.(wire.lifeOf(victimPlayer, victimNumber), grave ?? undefined));
     } catch (thrown) {
       fail(thrown);
     }
   },
-  chooseSpawn(victim: Wire.Life, wish: string | null): Wire.Spawn | null {
+  chooseSpawn(victimPlayer: bigint, victimNumber: bigint, wish: string | null): Wire.Spawn | null {
     try {
       const answer = answerNow(
-        mode.chooseSpawn?.(wire.fromLife(victim), wire.fromJson(wish)),
+        mode.chooseSpawn?.(wire.lifeOf(victimPlayer, victimNumber), wire.fromJson(wish)),
         "a handler that gives an answer",
       );
       return answer ? wire.toSpawn(answer) : null;
@@ -100,20 +184,38 @@ export const dispatch = {
       fail(thrown);
     }
   },
-  teamChanged(player: Wire.Life, oldTeam: string | null, newTeam: string | null): void {
+  teamChanged(
+    playerPlayer: bigint,
+    playerNumber: bigint,
+    oldTeam: string | null,
+    newTeam: string | null,
+  ): void {
     try {
-      finish(mode.teamChanged?.(wire.fromLife(player), oldTeam ?? undefined, newTeam ?? undefined));
+      finish(
+        mode.teamChanged?.(
+          wire.lifeOf(playerPlayer, playerNumber),
+          oldTeam ?? undefined,
+          newTeam ?? undefined,
+        ),
+      );
     } catch (thrown) {
       fail(thrown);
     }
   },
-  message(sender: string, topic: string, player: Wire.Life | null, data: string | null): void {
+  message(
+    sender: string,
+    topic: string,
+    hasPlayer: boolean,
+    playerPlayer: bigint,
+    playerNumber: bigint,
+    data: string | null,
+  ): void {
     try {
       finish(
         mode.message?.(
           sender,
           topic,
-          player === null ? undefined : wire.fromLife(player),
+          hasPlayer ? wire.lifeOf(playerPlayer, playerNumber) : undefined,
           wire.fromJson(data),
         ),
       );
@@ -121,12 +223,12 @@ export const dispatch = {
       fail(thrown);
     }
   },
-  pileLooted(pile: string, looter: Wire.Life, taken: Wire.Stack[]): void {
+  pileLooted(pile: string, looterPlayer: bigint, looterNumber: bigint, taken: Wire.Stack[]): void {
     try {
       finish(
         mode.pileLooted?.(
           pile,
-          wire.fromLife(looter),
+          wire.lifeOf(looterPlayer, looterNumber),
           taken.map((it) => wire.fromStack(it)),
         ),
       );
@@ -141,11 +243,16 @@ export const dispatch = {
       fail(thrown);
     }
   },
-  orderShort(player: Wire.Life, stacks: Wire.Stack[], adding: boolean): void {
+  orderShort(
+    playerPlayer: bigint,
+    playerNumber: bigint,
+    stacks: Wire.Stack[],
+    adding: boolean,
+  ): void {
     try {
       finish(
         mode.orderShort?.(
-          wire.fromLife(player),
+          wire.lifeOf(playerPlayer, playerNumber),
           stacks.map((it) => wire.fromStack(it)),
           adding,
         ),

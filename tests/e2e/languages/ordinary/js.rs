@@ -117,18 +117,21 @@ fn values_are_plain_and_a_missing_handler_is_not_raised() {
       playerLeave = () => emit("left");
       const { victim } = death;
       const described = (it) => JSON.stringify(Object.getOwnPropertyDescriptors(it));
-      let mistake;
-      try {
-        victim.setRespawn({ point: Object.create({ headin: 90 }) });
-      } catch (thrown) {
-        mistake = thrown.message;
-      }
+      const inherited = { point: Object.create({ headin: 90 }) };
+      const wrong = [inherited, { delay: undefined }, JSON.parse('{"__proto__": 1}'), null];
+      const mistakes = wrong.map((decision) => {
+        try {
+          victim.setRespawn(decision);
+        } catch (thrown) {
+          return thrown.message;
+        }
+      });
       emit("death", {
         fields: Object.entries(death).map(([name, value]) => `${name} ${typeof value}`).join(),
         plain: [death, death.position].map((it) => Object.getPrototypeOf(it) === Object.prototype),
         life: victim instanceof Life && described(victim) === described(new Life(victim.player, 1)),
         answers: [victim.setRespawn({ delayMs: 0.5 }), victim.setRespawn()].map(Object.keys),
-        mistake,
+        mistakes,
       });
     }"#;
     project.write("main.js", script);
@@ -142,8 +145,12 @@ fn values_are_plain_and_a_missing_handler_is_not_raised() {
         "plain": [true, true],
         "life": true,
         "answers": [["ok", "value"], ["ok", "error"]],
-        "mistake": "a point has no field 'headin'; \
-                    its fields are position, heading, interior, data, team",
+        "mistakes": [
+            "a point has no field 'headin'; its fields are position, heading, interior, data, team",
+            "a respawn has no field 'delay'; its fields are delayMs, point",
+            "a respawn has no field '__proto__'; its fields are delayMs, point",
+            "a respawn must be an object, not null",
+        ],
     });
     assert_eq!(game.kill("ann").one("emitted")["data"], expected);
     assert_eq!(game.ok(json!({"op": "leave", "player": "ann"})).one("emitted")["name"], "left");
@@ -151,9 +158,42 @@ fn values_are_plain_and_a_missing_handler_is_not_raised() {
 }
 
 #[test]
-fn typescript_knows_the_webs_globals() {
+fn the_contract_can_be_imported_and_takes_its_own_records() {
+    let project = Project::new("contract", "js");
+    let script = r#"import { emit } from "bardo";
+    import { setRespawn } from "bardo:gamemode/respawn@1.0.0";
+    import players from "bardo:gamemode/players";
+    export function playerDeath({ victim }) {
+      const { life } = players.get(BigInt(victim.player));
+      const point = { position: { x: 1, y: 2, z: 3 }, heading: 4, interior: 5, data: "[6]" };
+      setRespawn(life, 7, point);
+      try {
+        setRespawn(life, null, null);
+      } catch (thrown) {
+        emit("again", thrown.payload.tag);
+      }
+    }"#;
+    project.write("main.js", script);
+    project.run("build", &[]).expect(0, &[]);
+    let mut game = world(&project.load("1.1"), 1);
+    game.join("ann");
+    assert_eq!(game.kill("ann").one("emitted")["data"], "already-decided");
+    assert_eq!(game.respawn("ann")["wait_ms"], 7);
+    game.wait(7);
+    let granted = game.respawn("ann");
+    assert_eq!(
+        json!(["position", "heading", "interior", "data"].map(|field| &granted[field])),
+        json!([[1.0, 2.0, 3.0], 4.0, 5, [6]])
+    );
+}
+
+#[test]
+fn typescript_knows_the_webs_globals_and_an_earlier_contract() {
     let project = Project::new("typed", "ts");
-    let script = r#"export async function gameEvent(name: string): Promise<void> {
+    let script = r#"import { zoneAt } from "bardo:gamemode/items@1.0.0";
+    import type {} from "bardo";
+    export async function gameEvent(name: string): Promise<void> {
+      console.log(zoneAt({ x: 1, y: 2, z: 3 }));
       const bytes: Uint8Array = crypto.getRandomValues(new TextEncoder().encode(btoa(name)));
       const host: string = structuredClone(await { host: new URL(name).host }).host;
       queueMicrotask(() => console.table([new TextDecoder().decode(bytes), host]));
