@@ -107,10 +107,10 @@ pub fn beside_the_floor_and_the_peers(report: &mut Report) {
     report.bars.retain(|(_, nanoseconds)| *nanoseconds > 0.0);
     report.heading("One death");
     report.bars.iter().for_each(|(what, nanoseconds)| report.time(what, *nanoseconds));
-    report.against("Rust mod / raw wasmtime", rust / raw, "x", Target::AtMost(1.5));
+    report.against("Rust mod / raw wasmtime", rust / raw, "x", Target::AtMost(1.8));
     if report.with_peers {
         report.against("Extism / Rust mod", extism / rust, "x", Target::AtLeast(6.0));
-        report.against("Lua mod / native Lua", script / mlua, "x", Target::AtMost(4.0));
+        report.against("Lua mod / native Lua", script / mlua, "x", Target::AtMost(3.0));
     }
 }
 

@@ -7,13 +7,16 @@ use bardo_tests::{
     guests::{compile, stock_guest},
     profile_dir,
 };
-use rusqlite::{Connection, params};
 
-use crate::report::{Report, Target, in_turns, time_each};
+use crate::{
+    plain_sqlite::PlainSqlite,
+    report::{Report, Target, in_turns, time_each},
+};
 
-const PLAYERS: usize = 4000;
+const PLAYERS: usize = 4096;
+const IN_FLIGHT: usize = 1024;
 
-/// Submits commands as a game loop would, with at most 1,024 unanswered, until all are durable.
+/// Submits commands as a game loop would, with at most `IN_FLIGHT` unanswered, until all are durable.
 pub fn pipeline(
     world: &mut World,
     now: u64,
@@ -22,7 +25,7 @@ pub fn pipeline(
 ) {
     let (mut commands, mut unanswered) = (commands.peekable(), 0);
     while commands.peek().is_some() || unanswered > 0 {
-        match commands.next_if(|_| unanswered < 1024 && !world.is_busy()) {
+        match commands.next_if(|_| unanswered < IN_FLIGHT && !world.is_busy()) {
             Some(command) => {
                 world.submit(now, command);
                 unanswered += 1;
@@ -84,45 +87,41 @@ pub fn kill(world: &mut World, players: usize) {
     assert_eq!(graves, players);
 }
 
-pub fn beside_a_transaction_each(report: &mut Report) {
+fn rows_of_deaths(path: &Path, gamemode: &Gamemode) -> PlainSqlite {
+    let mut world = open(path, Some(gamemode));
+    fill(&mut world, PLAYERS);
+    let Ok(Answer::Hello { seq, .. }) = world.peek(command::Hello::new()) else { unreachable!() };
+    kill(&mut world, PLAYERS);
+    drop(world);
+    PlainSqlite::open(path, seq)
+}
+
+pub fn beside_plain_sqlite(report: &mut Report) {
     // Beside the build, since the usual temporary folder may be in memory.
     let folder = tempfile::tempdir_in(profile_dir()).unwrap();
-    let mut world =
-        open(&folder.path().join("bardo.db"), Some(&compile("minimal", &stock_guest()).unwrap()));
-
-    let mut plain = Connection::open(folder.path().join("plain.db")).unwrap();
-    plain.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL").unwrap();
-    let tables = ["players", "death_locks", "graves"];
-    for table in tables {
-        plain
-            .execute(&format!("CREATE TABLE {table} (id INTEGER PRIMARY KEY, data TEXT)"), [])
-            .unwrap();
-    }
-    let inserts = tables.map(|table| format!("INSERT OR REPLACE INTO {table} VALUES (?, ?)"));
-    let (row, mut deaths) = ("x".repeat(400), 0u32);
-    let mut one_transaction = || {
-        deaths += 1;
-        let transaction = plain.transaction().unwrap();
-        for (insert, id) in
-            inserts.iter().zip([deaths % PLAYERS as u32, deaths % PLAYERS as u32, deaths])
-        {
-            transaction.prepare_cached(insert).unwrap().execute(params![id, row]).unwrap();
-        }
-        transaction.commit().unwrap();
-    };
-
-    let [baseline, bardo] = in_turns(
+    let gamemode = compile("minimal", &stock_guest()).unwrap();
+    let mut world = open(&folder.path().join("bardo.db"), Some(&gamemode));
+    let [mut singly, mut batched] = ["singly.db", "batched.db"]
+        .map(|name| rows_of_deaths(&folder.path().join(name), &gamemode));
+    let [singly, batched, bardo] = in_turns(
         9,
-        [&mut || time_each(1000, || (0..1000).for_each(|_| one_transaction())), &mut || {
-            fill(&mut world, PLAYERS);
-            time_each(PLAYERS, || kill(&mut world, PLAYERS))
-        }],
+        [
+            &mut || time_each(PLAYERS, || singly.write(1)),
+            &mut || time_each(PLAYERS, || batched.write(IN_FLIGHT)),
+            &mut || {
+                fill(&mut world, PLAYERS);
+                time_each(PLAYERS, || kill(&mut world, PLAYERS))
+            },
+        ],
     );
     report.heading("Durable deaths a second, synchronous=FULL");
-    report.figure(
-        "a transaction for each (three rows of 400 bytes)",
-        format!("{:.0}", 1e9 / baseline),
-    );
-    report.figure("Bardo (a Rust mod, 28 stacks, a grave, events)", format!("{:.0}", 1e9 / bardo));
-    report.against("Bardo / a transaction for each", baseline / bardo, "x", Target::AtLeast(6.0));
+    for (what, nanoseconds) in [
+        ("Bardo (a Rust mod, 28 stacks, a grave, events)", bardo),
+        ("the same rows, in a transaction for each death", singly),
+        ("the same rows, in batches", batched),
+    ] {
+        report.figure(what, format!("{:.0}", 1e9 / nanoseconds));
+    }
+    report.against("Bardo / a transaction for each", singly / bardo, "x", Target::AtLeast(6.0));
+    report.figure("Bardo / batches", format!("{:.2}x", batched / bardo));
 }

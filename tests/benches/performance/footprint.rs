@@ -11,6 +11,7 @@ use crate::{
 };
 
 const MIB: f64 = 1_048_576.0;
+const WORLDS: usize = 10_000;
 
 /// `VmRSS` or `VmHWM`, in bytes.
 fn memory(field: &str) -> f64 {
@@ -38,9 +39,9 @@ pub fn run_as_child(args: &[String]) -> bool {
     } else {
         let gamemode = runtime().compile(&Package::read(path).unwrap()).unwrap();
         let mut worlds = Vec::new();
-        let opening = time_each(1000, || {
+        let opening = time_each(WORLDS, || {
             worlds
-                .extend((0..1000).map(|_| {
+                .extend((0..WORLDS).map(|_| {
                     World::builder(Config::default()).gamemode(&gamemode).open().unwrap()
                 }));
         });
@@ -97,7 +98,7 @@ pub fn many_worlds(report: &mut Report) {
     // Fills the compile cache, so that the compiler's memory is not counted.
     runtime();
     let [opening, resident] = in_child("worlds", &repo("sample-gamemodes/team-deathmatch"));
-    report.heading("1,000 worlds of the Lua sample, each with 8 players and 32 death reports");
+    report.heading("10,000 worlds of the Lua sample, each with 8 players and 32 death reports");
     report.time("opening one", opening);
-    report.against("the whole process, resident", resident / MIB, " MiB", Target::AtMost(500.0));
+    report.against("the whole process, resident", resident / MIB, " MiB", Target::AtMost(2048.0));
 }

@@ -12,6 +12,7 @@ mod footprint;
 mod history;
 mod languages;
 mod peers;
+mod plain_sqlite;
 mod raw;
 mod report;
 mod scale;
@@ -24,7 +25,7 @@ type Part = (&'static str, fn(&mut Report));
 const PARTS: [Part; 9] = [
     ("deaths", deaths::beside_the_floor_and_the_peers),
     ("runaway", deaths::a_runaway_guest),
-    ("durable", durable::beside_a_transaction_each),
+    ("durable", durable::beside_plain_sqlite),
     ("players", scale::many_players),
     ("history", history::its_cost),
     ("idle", scale::an_idle_tick),
