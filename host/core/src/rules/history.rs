@@ -209,7 +209,7 @@ impl State {
         let present = player.and_then(|(_, player)| self.present_death(player)).map(Arc::new);
         let present_life = present.as_ref().map(|death| death.life);
         let filed = self.tables.history.of(&ask.player).iter().rev();
-        let filed = filed.filter(|death| Some(death.life) != present_life).cloned();
+        let filed = filed.filter(|it| Some(it.life) != present_life).map(|it| it.record.clone());
         let most = self.config.limits.deaths_per_player as usize;
         let all: Vec<_> = present.into_iter().chain(filed).take(most).collect();
         let dropped = all.last().map_or(0, |oldest| oldest.number.saturating_sub(1));

@@ -7,12 +7,30 @@ use std::{
 
 use crate::protocol::{DeathRecord, Text};
 
+/// A record, with what filing the next one needs of it. Old records have left the processor's
+/// cache, and looking into them was most of a respawn's time.
+pub(crate) struct Filed {
+    pub life: u64,
+    pub number: u64,
+    at: u64,
+    pub record: Arc<DeathRecord>,
+}
+
 #[derive(Default)]
 pub(crate) struct History {
     /// Oldest first. Players choose their keys, so the hasher is seeded at random.
-    by_key: HashMap<Text, Vec<Arc<DeathRecord>>, foldhash::fast::RandomState>,
+    by_key: HashMap<Text, Vec<Filed>, foldhash::fast::RandomState>,
     /// By time and life.
     by_age: BTreeMap<(u64, u64), Arc<DeathRecord>>,
+}
+
+/// A new death comes after all the others, and the one that makes room for it is the first.
+fn place_of(own: &[Filed], life: u64) -> Result<usize, usize> {
+    match own {
+        [.., last] if last.life < life => Err(own.len()),
+        [first, ..] if first.life == life => Ok(0),
+        _ => own.binary_search_by_key(&life, |filed| filed.life),
+    }
 }
 
 impl History {
@@ -25,13 +43,13 @@ impl History {
         self.by_age.values()
     }
 
-    pub fn of(&self, key: &str) -> &[Arc<DeathRecord>] {
+    pub fn of(&self, key: &str) -> &[Filed] {
         self.by_key.get(key).map_or(&[], Vec::as_slice)
     }
 
     pub fn get(&self, key: &str, life: u64) -> Option<&Arc<DeathRecord>> {
         let own = self.of(key);
-        own.binary_search_by_key(&life, |death| death.life).ok().map(|at| &own[at])
+        place_of(own, life).ok().map(|at| &own[at].record)
     }
 
     pub(super) fn swap(
@@ -41,18 +59,18 @@ impl History {
         new: Option<Arc<DeathRecord>>,
     ) -> Option<Arc<DeathRecord>> {
         let own = self.by_key.entry(key.clone()).or_default();
-        let found = own.binary_search_by_key(&life, |death| death.life);
+        let found = place_of(own, life);
         let (Ok(place) | Err(place)) = found;
         let old = found.ok().map(|_| own.remove(place));
         if let Some(old) = &old {
             self.by_age.remove(&(old.at, life));
         }
-        if let Some(new) = new {
-            self.by_age.insert((new.at, life), new.clone());
-            own.insert(place, new);
+        if let Some(record) = new {
+            self.by_age.insert((record.at, life), record.clone());
+            own.insert(place, Filed { life, number: record.number, at: record.at, record });
         } else if own.is_empty() {
             self.by_key.remove(key);
         }
-        old
+        old.map(|old| old.record)
     }
 }
