@@ -74,7 +74,7 @@ class _Loader(SourceFileLoader):
             error.filename = self.path
             error.text = linecache.getline(self.path, error.lineno or 0)
             raise
-        _imp._fix_co_filename(code, self.path)
+        _imp._fix_co_filename(code, self.path)  # type: ignore[attr-defined]
         return code
 
 
