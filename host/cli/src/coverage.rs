@@ -46,7 +46,7 @@ pub fn probed(loader: &Loader, gamemode: &Gamemode, path: &Path) -> Result<Optio
     let Some(built) = built.context("cannot build the gamemode with probes")? else {
         return Ok(None);
     };
-    let copy = loader.runtime().compile(&built.package)?.named(gamemode.name());
+    let copy = loader.runtime().for_many_starts()?.compile(&built.package)?.named(gamemode.name());
     Ok(Some(Probed::new(copy, serde_json::from_value(built.lines)?)))
 }
 

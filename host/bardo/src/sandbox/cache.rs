@@ -14,7 +14,7 @@ const MAX_BYTES: u64 = 1 << 30;
 const EXTENSION: &str = "bardo-code";
 
 pub(super) struct Cache {
-    dir: PathBuf,
+    pub dir: PathBuf,
     /// Tells apart versions and settings of the compiler, and processors.
     compiler: u64,
 }

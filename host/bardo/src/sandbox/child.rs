@@ -1,6 +1,7 @@
 //! Compiling in a child process: the compiler has no limits of its own, but a process can be ended.
 
 use std::{
+    env,
     ffi::OsString,
     io::{self, Read, Write},
     path::PathBuf,
@@ -12,10 +13,13 @@ use std::{
 
 use bardo_core::decode::brief;
 
-use super::engine::{self, Compiled};
+use super::engine::{self, Compiled, Data};
 
 const MAX_MEMORY_BYTES: u64 = 4 << 30;
+/// Tells the child the one setting in which engines differ.
+const MAPS_DATA: &str = "BARDO_COMPILER_MAPS_DATA";
 
+#[derive(Clone)]
 pub(super) struct Compiler {
     pub program: PathBuf,
     pub args: Vec<OsString>,
@@ -30,9 +34,10 @@ fn read_all(pipe: Option<impl Read>) -> Vec<u8> {
 }
 
 impl Compiler {
-    pub fn compile(&self, wasm: &[u8]) -> Result<Compiled, String> {
+    pub fn compile(&self, wasm: &[u8], data: Data) -> Result<Compiled, String> {
         let mut child = Command::new(&self.program)
             .args(&self.args)
+            .env(MAPS_DATA, (data == Data::Mapped).to_string())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
@@ -86,7 +91,9 @@ pub(super) fn serve() -> Result<(), String> {
         // This fails only under a limit that is already lower.
         let _ = setrlimit(Resource::Data, Rlimit { current: most, maximum: most });
     }
-    let engine = engine::new().map_err(|error| format!("{error:#}"))?;
+    let is_mapped = env::var_os(MAPS_DATA).is_some_and(|it| it == "true");
+    let data = if is_mapped { Data::Mapped } else { Data::Copied };
+    let engine = engine::new(data).map_err(|error| format!("{error:#}"))?;
     let compiled = Compiled::from_wasm(&engine, &read_all(Some(io::stdin())))?;
     let mut stdout = io::stdout();
     stdout.write_all(compiled.bytes()).and_then(|()| stdout.flush()).map_err(|e| e.to_string())

@@ -8,7 +8,18 @@ use wasmtime::{Collector, Config, Engine, OperatorCost, WasmFeatures, component:
 /// The grain of the wall-clock backstop.
 pub(super) const TICK_MS: u32 = 20;
 
-pub(super) fn new() -> wasmtime::Result<Engine> {
+/// How an instance gets its module's data.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Data {
+    /// Copying costs fuel, and mapping does not. Only Linux can map, so a recording that was made
+    /// that way would replay nowhere else.
+    #[default]
+    Copied,
+    /// Copy-on-write where the system can, which starts a large instance far sooner.
+    Mapped,
+}
+
+pub(super) fn new(data: Data) -> wasmtime::Result<Engine> {
     // Listed in full, so that an upgrade of wasmtime turns nothing on. Lua's errors need exceptions.
     let features = WasmFeatures::WASM2
         | WasmFeatures::COMPONENT_MODEL
@@ -24,9 +35,7 @@ pub(super) fn new() -> wasmtime::Result<Engine> {
         .collector(Collector::DeferredReferenceCounting)
         .consume_fuel(true)
         .operator_cost(operator_cost())
-        // Copying a module's data costs fuel, and mapping it does not. Only Linux can map it, so a
-        // recording would replay nowhere else.
-        .memory_init_cow(false)
+        .memory_init_cow(data == Data::Mapped)
         .epoch_interruption(true)
         .cranelift_nan_canonicalization(true)
         .relaxed_simd_deterministic(true)

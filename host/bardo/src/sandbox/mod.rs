@@ -31,6 +31,7 @@ use std::{
 
 use cache::Cache;
 use child::Compiler;
+use engine::Data;
 pub use generated::WIT_VERSION;
 pub(crate) use instance::WasmProgram;
 use link::Linked;
@@ -47,6 +48,7 @@ pub struct Runtime(Arc<Shared>);
 
 struct Shared {
     engine: wasmtime::Engine,
+    data: Data,
     cache: Option<Cache>,
     compiler: Option<Compiler>,
     in_use: Mutex<HashMap<String, Weak<Linked>>>,
@@ -56,6 +58,7 @@ struct Shared {
 #[derive(Default)]
 #[must_use]
 pub struct RuntimeBuilder {
+    data: Data,
     cache_dir: Option<PathBuf>,
     compiler: Option<Compiler>,
 }
@@ -82,12 +85,12 @@ impl RuntimeBuilder {
 
     /// Starts the runtime, and the one thread that times its mods.
     pub fn build(self) -> Result<Runtime, Error> {
-        let engine = engine::new().map_err(|error| Error::Runtime(format!("{error:#}")))?;
+        let engine =
+            engine::new(self.data).map_err(|error| Error::Runtime(format!("{error:#}")))?;
         engine::start_clock(&engine).map_err(|error| Error::Runtime(error.to_string()))?;
-        let cache = self.cache_dir.and_then(|dir| Cache::open(dir, &engine));
-        Ok(Runtime(
-            Shared { engine, cache, compiler: self.compiler, in_use: Mutex::default() }.into(),
-        ))
+        let Self { data, cache_dir, compiler } = self;
+        let cache = cache_dir.and_then(|dir| Cache::open(dir, &engine));
+        Ok(Runtime(Shared { engine, data, cache, compiler, in_use: Mutex::default() }.into()))
     }
 }
 
@@ -100,6 +103,14 @@ impl Runtime {
     /// A runtime with options.
     pub fn builder() -> RuntimeBuilder {
         RuntimeBuilder::default()
+    }
+
+    /// Another with the same options, whose instances start sooner. The fuel of their `start`
+    /// depends on the system, so it is for a copy with probes, whose fuel is not the mod's anyway.
+    #[doc(hidden)]
+    pub fn for_many_starts(&self) -> Result<Self, Error> {
+        let cache_dir = self.0.cache.as_ref().map(|cache| cache.dir.clone());
+        RuntimeBuilder { data: Data::Mapped, cache_dir, compiler: self.0.compiler.clone() }.build()
     }
 
     /// Compiles a gamemode and checks it against the contract. None of its code runs yet.
@@ -139,13 +150,13 @@ impl Runtime {
     }
 
     fn component(&self, wasm: &[u8], digest: &str) -> Result<Component, String> {
-        let Shared { engine, cache, compiler, .. } = &*self.0;
+        let Shared { engine, data, cache, compiler, .. } = &*self.0;
         let cached = cache.as_ref().and_then(|cache| cache.get(digest));
         if let Some(component) = cached.and_then(|compiled| compiled.load(engine).ok()) {
             return Ok(component);
         }
         let compiled = match compiler {
-            Some(compiler) => compiler.compile(wasm)?,
+            Some(compiler) => compiler.compile(wasm, *data)?,
             None => engine::Compiled::from_wasm(engine, wasm)?,
         };
         if let Some(cache) = cache {
