@@ -36,7 +36,7 @@ pub fn scratch() -> TempDir {
 
 /// A server with the worlds `w0`, `w1` and so on.
 pub fn serve(folder: &TempDir, worlds: usize, storage: Storage) -> Server {
-    serve_with(folder, worlds, storage, GAMEMODE, CONFIG)
+    serve_with(folder, worlds, storage, GAMEMODE, |_| CONFIG.into())
 }
 
 pub fn serve_with(
@@ -44,12 +44,14 @@ pub fn serve_with(
     worlds: usize,
     storage: Storage,
     script: &str,
-    config: &str,
+    config_of: impl Fn(usize) -> String,
 ) -> Server {
     let folder = folder.path();
     fs::write(folder.join("rule.lua"), script).unwrap();
     fs::create_dir(folder.join("worlds")).unwrap();
-    (0..worlds).for_each(|n| fs::write(folder.join(format!("worlds/w{n}.toml")), config).unwrap());
+    for n in 0..worlds {
+        fs::write(folder.join(format!("worlds/w{n}.toml")), config_of(n)).unwrap();
+    }
     match storage {
         Storage::Memory => Server::start(folder, "rule.lua --worlds worlds"),
         Storage::Database => Server::start(folder, "rule.lua --worlds worlds --data data"),

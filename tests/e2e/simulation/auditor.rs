@@ -7,11 +7,9 @@ use bardo::{
     Account, Answer, AuditKind, Code, Event, EventKind, Op, PlayerInfo, SpawnCause, Stack, Step,
     Text, World,
 };
-use rusqlite::{Connection, MAIN_DB};
+use rusqlite::Connection;
 
-use super::{hearing::Hearing, history};
-
-pub const MODS: [&str; 2] = ["left", "right"];
+use super::{hearing::Hearing, history, seeds::Seen};
 
 /// A command, and the world just before and after it.
 pub struct Sent {
@@ -32,8 +30,7 @@ struct Death {
 #[derive(Default)]
 pub struct Auditor {
     pub forgets_leavers: bool,
-    /// How often each kind of thing happened, to show that the run was not idle.
-    pub seen: BTreeMap<String, u64>,
+    pub seen: Seen,
     hearing: Hearing,
     last: (u64, u64),
     last_life: u64,
@@ -259,9 +256,7 @@ impl Auditor {
     }
 
     /// Counts what is stored: every unit that came in and has not left is there, and no sword twice.
-    pub fn count_stored(&mut self, snapshot: &[u8]) {
-        let mut db = Connection::open_in_memory().unwrap();
-        db.deserialize_read_exact(MAIN_DB, snapshot, snapshot.len(), true).unwrap();
+    pub fn count_stored(&mut self, db: &Connection) {
         let sql = "WITH stacks AS (
               SELECT value FROM belongings, json_each(inventory) UNION ALL SELECT value FROM belongings, json_each(equipment)
               UNION ALL SELECT value FROM death_locks, json_each(kept) UNION ALL SELECT value FROM graves, json_each(items))

@@ -1,7 +1,21 @@
 --! api = "1.1"
 --! subscribes = ["*"]
+--! settings = { calls_per_fault = 20, steady = false }
 -- A mod that does anything at any time, and emits what the auditor needs to know of it.
-local lives = {}
+local lives, settings = {}, {}
+
+function start(given)
+  settings = given
+end
+
+---A steady mod never faults and keeps its dice in storage, so a restart makes no difference to it.
+local function steady_the_dice()
+  if settings.steady then
+    local turn = (bardo.storage.get("turn") or 0) + 1
+    assert(bardo.storage.set("turn", turn))
+    math.randomseed(turn, 1)
+  end
+end
 
 local function some_life()
   if #lives > 0 and math.random(3) == 1 then
@@ -73,10 +87,14 @@ local deeds = {
     end
   end,
   function(life)
-    life:hold_respawn()
+    if life:hold_respawn() then
+      tell("noted", "held")
+    end
   end,
   function(life)
-    life:release_respawn()
+    if life:release_respawn() then
+      tell("noted", "released")
+    end
   end,
   function(life)
     if math.random(3) == 1 then
@@ -142,7 +160,9 @@ local deeds = {
   function(life)
     local luck = math.random(4)
     if luck == 1 then
-      life:eliminate()
+      if life:eliminate() then
+        tell("noted", "eliminated")
+      end
     elseif luck == 2 then
       bardo.release_all()
     else
@@ -152,14 +172,17 @@ local deeds = {
 }
 
 local function misbehave(life)
-  lives[#lives % 16 + 1] = life
+  steady_the_dice()
+  if not settings.steady then
+    lives[#lives % 16 + 1] = life
+  end
   for _ = 1, math.random(0, 3) do
     local target = math.random(4) > 1 and life or some_life()
     if target then
       deeds[math.random(#deeds)](target)
     end
   end
-  local luck = math.random(100)
+  local luck = settings.steady and math.huge or math.random(5 * settings.calls_per_fault)
   if luck <= 4 then
     error("a bug")
   end
@@ -179,6 +202,7 @@ function player_join(player)
 end
 
 function player_leave(player)
+  steady_the_dice()
   if math.random(2) == 1 then
     player:kill({})
   end
@@ -208,7 +232,12 @@ function pile_looted(_, looter)
   misbehave(looter)
 end
 
-death_settled, team_changed = misbehave, misbehave
+function team_changed(player)
+  tell("noted", "team changed")
+  misbehave(player)
+end
+
+death_settled = misbehave
 
 function player_spawn(player)
   misbehave(player)

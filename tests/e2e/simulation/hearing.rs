@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bardo::{Event, EventKind, Text};
 
-use super::auditor::MODS;
+use super::chaos::MODS;
 
 #[derive(Default)]
 pub struct Hearing {

@@ -1,7 +1,7 @@
 //! Random travel between three worlds whose disks fail, which crash, and which are deleted and made
 //! again, by couriers whose commands are lost, late and repeated.
 
-use std::{collections::BTreeMap, env};
+use std::collections::BTreeMap;
 
 use bardo::{Command, Config, Courier, Party, Preset, SimulatedDisk, Unanswered, World, command};
 use bardo_tests::Output;
@@ -10,6 +10,7 @@ use rand_pcg::Pcg64Mcg;
 use serde_json::{Value, json};
 
 use super::{about, give, keyed, send};
+use crate::simulation::seeds::{Length, Seen, play_worlds};
 
 const NAMES: [&str; 3] = ["a", "b", "c"];
 
@@ -54,7 +55,7 @@ struct Network {
     couriers: BTreeMap<(usize, usize), Courier>,
     late: Vec<(usize, Command)>,
     players: Vec<Known>,
-    replies: BTreeMap<String, u32>,
+    replies: Seen,
 }
 
 impl Network {
@@ -168,20 +169,23 @@ impl Network {
 
 #[test]
 fn nobody_is_doubled_and_only_a_deleted_world_loses_anybody() {
-    let steps = env::var("BARDO_SIMULATION_STEPS").map_or(12_000, |text| text.parse().unwrap());
-    let mut replies = BTreeMap::new();
-    for seed in 0..steps / 2000 {
+    let length = Length {
+        steps: 12_000,
+        steps_per_world: 2000,
+        long_percent: 10,
+        long_steps_per_world: 2000,
+    };
+    let replies = play_worlds("Travel", &length, |seed, steps| {
         let open = |at| Site::open(at, SimulatedDisk::new(None).unwrap(), at as u64);
         let (rng, sites) = (Pcg64Mcg::seed_from_u64(seed), (0..3).map(open).collect());
-        let (couriers, late, players) = Default::default();
+        let (couriers, late, players, replies) = Default::default();
         let mut network = Network { rng, sites, couriers, late, players, replies };
         (0..10).for_each(|_| network.add_player());
-        (0..2000).for_each(|_| network.step(seed % 2 == 1));
+        (0..steps).for_each(|_| network.step(seed % 2 == 1));
         network.count();
         assert!(seed % 2 == 1 || network.players.iter().all(|known| !known.may_be_gone));
-        replies = network.replies;
-    }
-    println!("{replies:?}");
+        network.replies
+    });
     assert!(
         ["ok", "in-transit", "storage-failed", "over-limit"].iter().all(|it| replies[*it] > 10)
     );

@@ -1,33 +1,23 @@
 //! Counts items in the game's save and in Bardo's tables. It never asks the ledger.
 
-use std::collections::BTreeMap;
-
-use bardo::{SimulatedDisk, Stack};
+use bardo::Stack;
 use bardo_lab::game::Units;
-use rusqlite::{Connection, MAIN_DB};
+use rusqlite::Connection;
 
 use super::game::Save;
 
-pub fn connect(image: &[u8]) -> Connection {
-    let mut db = Connection::open_in_memory().unwrap();
-    db.deserialize_read_exact(MAIN_DB, image, image.len(), false).unwrap();
-    db
-}
-
 pub struct Stored {
-    pub graves: BTreeMap<String, Vec<Stack>>,
+    graves: Vec<Vec<Stack>>,
     pub unsettled: u64,
     /// What the mods made as piles, by their own account.
     dropped: Units,
 }
 
 impl Stored {
-    pub fn read(disk: &SimulatedDisk) -> Self {
-        let db = connect(&disk.snapshot().unwrap());
-        let mut query = db.prepare("SELECT 'gravestone_' || id, items FROM graves").unwrap();
-        let rows = query.query_map([], |row| {
-            Ok((row.get(0)?, serde_json::from_str(&row.get::<_, String>(1)?).unwrap()))
-        });
+    pub fn read(db: &Connection) -> Self {
+        let mut query = db.prepare("SELECT items FROM graves").unwrap();
+        let rows =
+            query.query_map([], |row| Ok(serde_json::from_str(&row.get::<_, String>(0)?).unwrap()));
         let graves = rows.unwrap().map(Result::unwrap).collect();
         let unsettled = db.query_row("SELECT count(*) FROM item_orders", [], |row| row.get(0));
         let sql = "SELECT substr(key, 9), value + 0 FROM mod_storage WHERE key LIKE 'dropped:%'";
@@ -42,7 +32,7 @@ impl Stored {
     /// All that there is, once every order is settled.
     pub fn with(&self, save: &Save) -> Units {
         let mut all = Units::default();
-        self.graves.values().for_each(|stacks| all.add_stacks(stacks));
+        self.graves.iter().for_each(|stacks| all.add_stacks(stacks));
         save.players.values().for_each(|player| all.add_stacks(player.pack.stacks()));
         all.add_stacks(save.chest.stacks());
         all

@@ -28,7 +28,7 @@ pub struct Game {
     pub out: Wire<Command>,
     /// The answers to `orders` that said `mismatch`.
     pub mismatches: u64,
-    shortcut: Option<Shortcut>,
+    pub shortcut: Option<Shortcut>,
     last_id: u64,
     /// The latest command of each kind for each player. An answer to an earlier one is ignored.
     awaited: BTreeMap<(&'static str, Text), (u64, Op)>,
@@ -37,10 +37,10 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(seed: u64, shortcut: Option<Shortcut>) -> Self {
+    pub fn new(seed: u64) -> Self {
         let players = PLAYERS.map(|key| (key.into(), Inventory::new(key, 4))).into();
         let live = Save { players, chest: Pack::new(8) };
-        let (mismatches, last_id, awaited, promised) = Default::default();
+        let (mismatches, shortcut, last_id, awaited, promised) = Default::default();
         let (disk, out) = (live.clone(), Wire::new(seed));
         Self { live, disk, out, mismatches, shortcut, last_id, awaited, promised }
     }

@@ -1,9 +1,26 @@
 //! Piles that rot, and a disk that fails.
 
-use bardo::{Answer, Command, EventKind, GraveKind, World, command};
+use std::collections::BTreeMap;
+
+use bardo::{Answer, Command, EventKind, GraveInfo, GraveKind, Stacks, Text, World, command};
 use rand::{RngExt, seq::IndexedRandom};
 
-use super::{Simulation, count::Stored, deeds};
+use super::{Simulation, deeds};
+
+/// What is in each pile whose time is up by then.
+fn piles_due(world: &World, by: Option<u64>) -> BTreeMap<Text, Stacks> {
+    let Ok(Answer::Graves { graves, .. }) = world.peek(command::Graves::new().limit(1000)) else {
+        panic!("the graves cannot be listed");
+    };
+    let is_due = |it: &&GraveInfo| {
+        it.kind == GraveKind::Pile && it.expires_at.is_some_and(|at| Some(at) <= by)
+    };
+    let contents = |pile: &GraveInfo| match world.peek(command::InspectGrave::new(&pile.grave)) {
+        Ok(Answer::Grave { items, .. }) => (pile.grave.clone(), items),
+        other => panic!("{other:?}"),
+    };
+    graves.iter().filter(is_due).map(contents).collect()
+}
 
 impl Simulation {
     /// Only this moves time, so a pile whose time is up here has rotted with all that was in it.
@@ -11,14 +28,7 @@ impl Simulation {
         self.flush();
         let mut tick = Command::from(command::Tick::new());
         tick.at = Some(self.world.now() + [1, 500, 2000, 9000].choose(&mut self.rng).unwrap());
-        let is_pile_due = |world: &World| match world.peek(command::Graves::new().limit(1000)) {
-            Ok(Answer::Graves { graves, .. }) => graves.iter().any(|grave| {
-                grave.kind == GraveKind::Pile
-                    && grave.expires_at.is_some_and(|at| Some(at) <= tick.at)
-            }),
-            other => panic!("{other:?}"),
-        };
-        let before = is_pile_due(&self.world).then(|| Stored::read(&self.disk));
+        let due = piles_due(&self.world, tick.at);
         loop {
             self.submit(tick.clone());
             for event in self.flush().iter().flat_map(|step| &step.events) {
@@ -27,11 +37,11 @@ impl Simulation {
                     && pile.expires_at.is_some_and(|at| at <= event.at)
                 {
                     self.note("rotted");
-                    let graves = &before.as_ref().expect("a grave went before its time").graves;
-                    self.tally.rotted.add_stacks(&graves[pile.grave.as_str()]);
+                    let stacks = due.get(&pile.grave).expect("a pile went before its time");
+                    self.tally.rotted.add_stacks(stacks);
                 }
             }
-            if !is_pile_due(&self.world) {
+            if piles_due(&self.world, tick.at).is_empty() {
                 return;
             }
         }

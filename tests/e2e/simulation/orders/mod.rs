@@ -9,21 +9,25 @@ mod restores;
 mod runs;
 mod wire;
 
-use std::collections::BTreeMap;
-
 use bardo::{Code, Command, Config, EventKind, OrderCause, SimulatedDisk, Step, World, command};
 use count::{Stored, Tally};
 use game::{Game, Shortcut};
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg64Mcg;
+use rusqlite::Connection;
 use serde_json::json;
 use wire::Wire;
 
-use super::{builder, config_keys, history, play};
+use super::{
+    chaos::{self, MODS},
+    history,
+    play::{self, PLAYERS},
+    seeds::Seen,
+    steady::Steady,
+    stored,
+};
 
-type Seen = BTreeMap<String, u64>;
-
-struct Simulation {
+pub struct Simulation {
     rng: Pcg64Mcg,
     config: Config,
     disk: SimulatedDisk,
@@ -33,7 +37,6 @@ struct Simulation {
     tally: Tally,
     backup: Option<restores::Backup>,
     has_restores: bool,
-    is_honest: bool,
     /// How often Bardo was started. A restored world takes its id from that.
     opened: u64,
     step: u64,
@@ -41,29 +44,39 @@ struct Simulation {
 }
 
 fn open(config: &Config, disk: &SimulatedDisk, opened: u64) -> World {
-    builder(config, disk).id(format!("world-{opened}")).open().unwrap()
+    chaos::builder(config, disk).id(format!("world-{opened}")).open().unwrap()
 }
 
 impl Simulation {
     fn new(seed: u64, shortcut: Option<Shortcut>, has_restores: bool) -> Self {
-        let mut keys = config_keys(["rpg", "arena"][seed as usize % 2], seed);
+        let mut keys = chaos::config_keys(seed);
         (keys["inventories"], keys["limits"]["unsettled_orders"]) = (json!("game"), json!(6));
-        let (config, disk) = (play::config(keys), SimulatedDisk::new(None).unwrap());
+        let disk = SimulatedDisk::new(None).unwrap();
+        let mut simulation = Self::of(open(&play::config(keys), &disk, 0), disk);
+        (simulation.game.shortcut, simulation.has_restores) = (shortcut, has_restores);
+        simulation
+    }
+
+    pub fn of(world: World, disk: SimulatedDisk) -> Self {
+        let seed = world.config().seed;
         Self {
             rng: Pcg64Mcg::seed_from_u64(seed),
-            world: open(&config, &disk, 0),
-            config,
+            config: world.config().clone(),
+            world,
             disk,
-            game: Game::new(seed + (1 << 32), shortcut),
+            game: Game::new(seed + (1 << 32)),
             to_game: Wire::new(seed + (2 << 32)),
             tally: Tally::default(),
             backup: None,
-            has_restores,
-            is_honest: shortcut.is_none(),
+            has_restores: false,
             opened: 0,
             step: 0,
             seen: Seen::new(),
         }
+    }
+
+    fn is_honest(&self) -> bool {
+        self.game.shortcut.is_none()
     }
 
     fn note(&mut self, what: &str) {
@@ -92,6 +105,10 @@ impl Simulation {
                     EventKind::Audit { name, .. } => self.note(name.as_str()),
                     EventKind::ModFault { .. } => self.note("fault"),
                     EventKind::Died { by_mod: Some(_), .. } => self.note("killed by a mod"),
+                    EventKind::Died { assists, .. } if !assists.is_empty() => self.note("assisted"),
+                    EventKind::Emitted { name, .. } if name == "chosen" => {
+                        self.note("chosen point")
+                    }
                     EventKind::Emitted { name, data: Some(data), .. }
                         if name == "moved" || name == "noted" =>
                     {
@@ -103,7 +120,7 @@ impl Simulation {
             if let Some(Err(refusal)) = step.reply.as_ref().map(|reply| &reply.result) {
                 let is_wrong = matches!(refusal.code, Code::InvalidItem | Code::InvalidCommand);
                 assert!(
-                    refusal.code != Code::Internal && !(is_wrong && self.is_honest),
+                    refusal.code != Code::Internal && !(is_wrong && self.is_honest()),
                     "{step:?}"
                 );
                 self.note(refusal.code.as_str());
@@ -158,16 +175,16 @@ impl Simulation {
     fn settle(&mut self) -> Stored {
         (self.game.out.is_sound, self.to_game.is_sound) = (true, true);
         // Booking an order can wake a mod, which issues more.
-        let stored = (0..20).find_map(|_| {
+        let settled = (0..20).find_map(|_| {
             while self.deliver(true) {}
             self.game.ask_for_all();
             while self.deliver(true) {}
             self.game.save();
             while self.deliver(true) {}
-            Some(Stored::read(&self.disk)).filter(|stored| stored.unsettled == 0)
+            Some(Stored::read(&stored(&self.disk))).filter(|stored| stored.unsettled == 0)
         });
         (self.game.out.is_sound, self.to_game.is_sound) = (false, false);
-        stored.expect("some orders are never settled")
+        settled.expect("some orders are never settled")
     }
 
     fn count(&mut self) -> Result<(), String> {
@@ -175,34 +192,46 @@ impl Simulation {
         self.note("count");
         history::check_graves(&self.world);
         self.tally.check(&stored, &self.game.disk)?;
-        assert!(self.game.mismatches == 0 || !self.is_honest, "a mismatch with no restore");
+        assert!(self.game.mismatches == 0 || !self.is_honest(), "a mismatch with no restore");
         Ok(())
     }
 
     fn step(&mut self) -> Result<(), String> {
         match self.rng.random_range(0..1000) {
-            0..70 => self.pass_time(),
-            70..100 => self.game.save(),
-            100..106 => {
-                self.note("game crash");
-                self.restart_game();
-            }
+            106..118 if chaos::is_spared(self.config.seed, &mut self.rng) => self.pass_time(),
             106..109 => {
                 self.note("bardo crash");
                 self.restart_bardo();
             }
             109..112 => self.outage(),
             112..118 => {
-                let name = *super::MODS.choose(&mut self.rng).unwrap();
+                let name = *MODS.choose(&mut self.rng).unwrap();
                 self.submit(command::Reload::new(name).into());
             }
             118..122 => self.count()?,
             122..125 if self.has_restores => self.back_up(),
             125..129 if self.has_restores => self.restore()?,
-            _ => deeds::act(&mut self.game, &self.world, &mut self.rng),
+            129..160 => {
+                let [victim, attacker] = [(); 2].map(|()| *PLAYERS.choose(&mut self.rng).unwrap());
+                self.game.send(victim, command::Hit::new(victim, attacker));
+            }
+            luck => self.play(luck),
         }
         self.exchange();
         Ok(())
+    }
+
+    /// What needs no mishap of Bardo's, and leaves nothing that a restart forgets.
+    fn play(&mut self, luck: u32) {
+        match luck {
+            0..70 => self.pass_time(),
+            70..100 => self.game.save(),
+            100..106 => {
+                self.note("game crash");
+                self.restart_game();
+            }
+            _ => deeds::act(&mut self.game, &self.world, &mut self.rng),
+        }
     }
 
     /// An error is a count that failed.
@@ -212,5 +241,24 @@ impl Simulation {
             self.step().map_err(|wrong| format!("at step {}, {wrong}", self.step))?;
         }
         self.count().map(|()| self.seen)
+    }
+}
+
+impl Steady for Simulation {
+    fn advance(&mut self) {
+        let luck = self.rng.random_range(0..1000);
+        self.play(luck);
+        self.exchange();
+    }
+
+    fn wind_up(&mut self) {
+        self.settle();
+    }
+
+    fn count_in(mut self: Box<Self>, db: &Connection) -> Seen {
+        let found = Stored::read(db);
+        assert_eq!((found.unsettled, self.game.mismatches), (0, 0));
+        self.tally.check(&found, &self.game.disk).unwrap();
+        self.seen
     }
 }

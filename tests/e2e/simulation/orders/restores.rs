@@ -5,8 +5,8 @@ use bardo::{Op, SimulatedDisk, Text, command};
 use rand::RngExt;
 use rusqlite::MAIN_DB;
 
-use super::{Simulation, count::connect, game::Save};
-use crate::simulation::play::PLAYERS;
+use super::{Simulation, game::Save};
+use crate::simulation::{play::PLAYERS, stored};
 
 pub struct Backup {
     bardo: Vec<u8>,
@@ -15,7 +15,7 @@ pub struct Backup {
 
 impl Simulation {
     pub(super) fn back_up(&mut self) {
-        let mut db = connect(&self.disk.snapshot().unwrap());
+        let mut db = stored(&self.disk);
         // As `bardo backup` marks its copy.
         db.execute("UPDATE world SET is_backup = 1", []).unwrap();
         let bardo = db.serialize(MAIN_DB).unwrap().to_vec();

@@ -1,20 +1,10 @@
 //! The runs: honest ones, which must add up, and one for each shortcut, which must not.
 
-use super::{Seen, Simulation, game::Shortcut};
-use crate::simulation::steps;
-
-fn run_worlds(steps: u64, has_restores: bool, must_meet: &[&str]) {
-    let (steps_per_world, mut seen) = ((steps / 4).min(25_000), Seen::new());
-    for seed in 0..steps / steps_per_world {
-        println!("seed {seed}");
-        let run = Simulation::new(seed, None, has_restores).run(steps_per_world).unwrap();
-        run.into_iter().for_each(|(what, times)| *seen.entry(what).or_default() += times);
-    }
-    println!("{steps} steps: {seen:#?}");
-    for what in must_meet {
-        assert!(seen.contains_key(*what), "the run never met `{what}`");
-    }
-}
+use super::{Simulation, game::Shortcut};
+use crate::simulation::{
+    chaos::DEEDS,
+    seeds::{Length, must_have_met, play_worlds},
+};
 
 #[test]
 fn no_crash_of_either_side_doubles_or_loses_an_item() {
@@ -22,18 +12,11 @@ fn no_crash_of_either_side_doubles_or_loses_an_item() {
         "death order",
         "loot order",
         "return order",
-        "grave-moved",
         "give order",
         "take order",
         "transfer-out order",
         "transfer-in order",
-        "player to player",
-        "player to pile",
-        "player to grave",
-        "grave to player",
-        "grave to grave",
-        "killed by a mod",
-        "message",
+        "assisted",
         "short heard",
         "short",
         "order-short",
@@ -49,13 +32,31 @@ fn no_crash_of_either_side_doubles_or_loses_an_item() {
         "storage-failed",
         "count",
     ];
-    run_worlds(steps(), false, &must_meet);
+    let length = Length {
+        steps: 16_000,
+        steps_per_world: 4000,
+        long_percent: 35,
+        long_steps_per_world: 25_000,
+    };
+    let seen = play_worlds("Item orders", &length, |seed, steps| {
+        Simulation::new(seed, None, false).run(steps).unwrap()
+    });
+    must_have_met(&seen, DEEDS.into_iter().chain(must_meet));
 }
 
 #[test]
 fn after_a_restore_no_order_is_skipped_or_done_twice() {
     let must_meet = ["bardo restored", "game restored", "save-mismatch", "told of a mismatch"];
-    run_worlds(steps() / 2, true, &must_meet);
+    let length = Length {
+        steps: 8000,
+        steps_per_world: 2000,
+        long_percent: 10,
+        long_steps_per_world: 10_000,
+    };
+    let seen = play_worlds("Item orders and restores", &length, |seed, steps| {
+        Simulation::new(seed, None, true).run(steps).unwrap()
+    });
+    must_have_met(&seen, must_meet);
 }
 
 /// The same seeds are right without the shortcut, in the first test.
