@@ -10,3 +10,5 @@ mod outages;
 mod play;
 mod programs;
 mod rig;
+mod share;
+mod walker;
