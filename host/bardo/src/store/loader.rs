@@ -151,7 +151,7 @@ impl Loader {
         let header = read_header(&self.header.ok_or_else(|| damaged("it has no `world` row"))?)?;
         self.flaw.map_or(Ok(()), |why| Err(damaged(why)))?;
         let mut state = State::new(self.config, true);
-        state.restore_clock(header.clock);
+        state.restore_clock(header.clock).map_err(damaged)?;
         self.rows.into_values().try_for_each(|row| state.restore(row)).map_err(damaged)?;
         let Header { id, inventories, events_floor, clock, .. } = header;
         let mut events = self.events;

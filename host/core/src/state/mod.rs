@@ -53,6 +53,11 @@ pub struct Clock {
     pub last_timer: u64,
 }
 
+/// No database holds a larger number, and one near the end of its type would overflow.
+fn can_count_on(number: u64) -> bool {
+    number <= i64::MAX as u64
+}
+
 /// Everything that the rules read and write. Mods reach it through [`State::api`].
 pub struct State {
     pub(crate) config: Arc<Config>,
@@ -187,9 +192,14 @@ impl State {
             Row::Journey(number, Some(journey)) => {
                 *number < i64::MAX as u64 && journey.at <= clock.now
             }
+            Row::Counter(_, Some(count)) => can_count_on(*count),
+            Row::Totals(_, Some(it)) => [it.given, it.taken, it.destroyed, it.sent, it.received]
+                .into_iter()
+                .all(can_count_on),
             Row::Belongings(id, Some(all)) => {
                 let may_keep = |player: &Player| all.kept.is_empty() || player.lock().is_some();
                 tables.players.get(*id).is_some_and(may_keep)
+                    && can_count_on(all.revision)
                     && all.carried().map(|(_, stack)| stack).chain(&*all.kept).all(is_stack)
             }
             Row::Grave(id, Some(grave)) => {
@@ -250,8 +260,14 @@ impl State {
         self.write(Row::Storage(name, key, Some(value)));
     }
 
-    pub fn restore_clock(&mut self, clock: Clock) {
+    pub fn restore_clock(&mut self, clock: Clock) -> Result<(), &'static str> {
+        let Clock { now, last_seq, last_player, last_life, last_grave, last_timer } = clock;
+        let numbers = [now, last_seq, last_player, last_life, last_grave, last_timer];
+        if !numbers.into_iter().all(can_count_on) {
+            return Err("its time or one of its counters is out of range");
+        }
         self.clock = clock;
+        Ok(())
     }
 
     #[inline]

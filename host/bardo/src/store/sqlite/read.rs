@@ -63,7 +63,7 @@ pub(super) fn world(db: &Connection, config: Arc<Config>, durable: bool) -> Resu
     })?;
 
     let mut state = State::new(config, durable);
-    state.restore_clock(clock);
+    state.restore_clock(clock)?;
     let mut restore = |table, columns, read: &mut dyn FnMut(&rusqlite::Row) -> Read<Row>| {
         each(db, table, columns, |row| Ok(state.restore(read(row)?)?))
     };
