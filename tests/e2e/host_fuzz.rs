@@ -3,11 +3,16 @@
 //! Each target runs a few seeds. With `BARDO_FUZZ_SECONDS` it goes on for that long instead, from
 //! `BARDO_FUZZ_SEED` on.
 
+mod authors;
+mod credentials;
+mod damage;
 mod guests;
 mod loops;
 mod parsers;
 mod publishing;
 mod puppet;
+mod servers;
+mod stored;
 
 use std::{
     env,

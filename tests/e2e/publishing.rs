@@ -2,7 +2,7 @@
 
 mod bad_registries;
 mod logins;
-mod mock;
+pub mod mock;
 pub mod stock_tools;
 mod trust;
 mod updates;
@@ -59,7 +59,7 @@ impl Desk {
         self.folder.path().join(file)
     }
 
-    fn read(&self, file: &str) -> Vec<u8> {
+    pub fn read(&self, file: &str) -> Vec<u8> {
         fs::read(self.path(file)).unwrap()
     }
 
@@ -70,7 +70,7 @@ impl Desk {
 
     /// Publishes a version of `arena`, and leaves it as `built.wasm`.
     #[track_caller]
-    fn publish(&self, to: &str, version: &str, more_manifest: &str) {
+    pub fn publish(&self, to: &str, version: &str, more_manifest: &str) {
         self.write("built.wasm", small_mod("arena", version, more_manifest));
         self.run(&format!("publish built.wasm {to} --key-file author.key")).expect(0, &[]);
     }

@@ -20,6 +20,7 @@ pub use changes::Change;
 pub use fetching::{Fetched, version_in};
 pub use keys::{SigningKey, read_public_key};
 pub use layout::Artifact;
+pub use links::follow;
 pub use login::Login;
 pub use publishing::{Published, Release};
 pub use pulling::{Pull, Update, permissions_of};

@@ -117,7 +117,7 @@ fn own_address(listening: SocketAddr, database: &Database) -> Result<String> {
 }
 
 /// As `HOST:PORT`.
-fn parse_advertised(text: &str, scheme: &str, port: u16) -> Result<String> {
+pub fn parse_advertised(text: &str, scheme: &str, port: u16) -> Result<String> {
     let text = match text.trim().split_once("://") {
         Some((given, rest)) if given.eq_ignore_ascii_case(scheme) => rest.trim_end_matches('/'),
         Some(_) => bail!("--advertise: this node speaks {scheme}; say so, or give just HOST:PORT"),

@@ -77,3 +77,12 @@ pub use stopping::{Unstored, on_signals, told_to_stop};
 pub use tokens::read_token;
 pub use world_token::{Issuer, WorldToken};
 pub use worlds::Server;
+
+/// Readers that the tests fuzz with no server around them.
+#[doc(hidden)]
+pub mod readers {
+    pub use crate::{
+        cluster::parse_advertised, peers::Peers, pem::identity, renewed::Content,
+        world_token::Revoked,
+    };
+}

@@ -72,6 +72,11 @@ impl Peers {
         tag.as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
+    pub fn pass(&self, node: i64, access: &(Rights, Scope)) -> String {
+        let (id, access) = (node.to_string(), serde_json::json!(access).to_string());
+        format!("{id} {} {access}", self.proof(&id, &access))
+    }
+
     /// The rights of whoever a node speaks for. None if the request is not a node's.
     pub fn admit(
         &self,
@@ -101,8 +106,7 @@ impl Peers {
             let mend = "if that lasts, give that node an `--advertise` that the others can reach";
             Undelivered::Unsent(format!("its owner at {url} cannot be reached ({why}); {mend}"))
         };
-        let (id, access) = (node.id.to_string(), serde_json::json!(access).to_string());
-        let pass = format!("{id} {} {access}", self.proof(&id, &access));
+        let pass = self.pass(node.id, access);
         let mut pass = HeaderValue::from_bytes(pass.as_bytes()).map_err(|why| unsent(&why))?;
         pass.set_sensitive(true);
         request.headers_mut().insert(PASS, pass);

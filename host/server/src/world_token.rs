@@ -68,7 +68,7 @@ impl Issuer {
         Ok(token)
     }
 
-    pub(crate) fn verify(&self, text: &str) -> Option<WorldToken> {
+    pub fn verify(&self, text: &str) -> Option<WorldToken> {
         let (claims, signature) = text.rsplit_once('.')?;
         let is_signed = self.signature(claims).as_bytes().ct_eq(signature.as_bytes());
         bool::from(is_signed).then(|| read_claims(text))?

@@ -1,4 +1,4 @@
-//! Good input, damaged. Each reader gives an error or something that works, and never panics.
+//! What a game and an author send. Each reader gives an error or something that works, and never panics.
 
 use std::fs;
 
@@ -14,13 +14,15 @@ use bardo_tests::{
     guests::{self, runtime},
     repo,
 };
-use rand::{RngExt, seq::IndexedRandom};
-use rand_pcg::Pcg64Mcg;
+use rand::RngExt;
 use serde_json::{Value, json};
 
-use super::for_seeds;
+use super::{
+    damage::{accepts_some, damage, damage_text},
+    for_seeds,
+};
 
-const COMMANDS: &str = r#"{"op": "join", "player": "a", "name": "Ann", "team": "red", "position": [1, 2, 3], "id": 1}
+pub const COMMANDS: &str = r#"{"op": "join", "player": "a", "name": "Ann", "team": "red", "position": [1, 2, 3], "id": 1}
 {"op": "join", "player": "b", "key": "k1"}
 {"op": "give", "player": "a", "item": "gold", "quantity": 10, "data": {"wear": [1, 2.5]}}
 {"op": "equip", "player": "a", "slot": "hand", "item": "gold"}
@@ -31,6 +33,15 @@ const COMMANDS: &str = r#"{"op": "join", "player": "a", "name": "Ann", "team": "
 {"op": "event", "name": "chat", "player": "a", "data": "hi"}
 {"op": "respawn", "at": 9000, "player": "b"}
 {"op": "spawn", "player": "a", "position": [0, 0, 0], "heading": 90}
+{"op": "hit", "player": "b", "attacker": "a", "damage": 2.5, "weapon": "axe", "life": 3}
+{"op": "death", "player": "b", "attackers": [{"attacker": "a", "damage": 1}], "order": 0, "inventory": [{"item": "axe", "quantity": 3, "slot": "1"}]}
+{"op": "carrying", "player": "a", "order": 1, "inventory": [{"item": "gold", "quantity": 4}], "equipment": {}}
+{"op": "orders", "player": "a", "after": 0, "world": "unstored"}
+{"op": "saved", "player": "a", "order": 1, "short": [{"order": 1, "stacks": [{"item": "gold", "quantity": 2, "data": {"wear": [1, 2.5]}}]}]}
+{"op": "move-grave", "grave": "gravestone_1", "position": [4, 5, 6], "interior": 1, "by": "Cy"}
+{"op": "return-grave", "grave": "gravestone_1", "by": "Cy", "reason": "ticket 7"}
+{"op": "history", "player": "b", "after": 9, "limit": 2}
+{"op": "storage", "mod": "four", "prefix": "k", "after": "k1", "limit": 2}
 {"op": "leave", "player": "b"}
 {"op": "send-player", "player": "a", "to": "there", "key": "k3"}
 {"op": "courier", "errand": {"dispatch": {"to": "there", "origin": "here/1", "players": ["a"], "greeting": {"address": 5, "last_serial": 1}}}}
@@ -40,93 +51,35 @@ const COMMANDS: &str = r#"{"op": "join", "player": "a", "name": "Ann", "team": "
 {"op": "tick", "at": 5000000}
 "#;
 
-const NUMBERS: [&str; 16] = [
-    "0",
-    "1",
-    "-1",
-    "0.5",
-    "-0.0",
-    "255",
-    "2147483647",
-    "2147483648",
-    "4294967295",
-    "4294967296",
-    "9223372036854775807",
-    "18446744073709551615",
-    "1e308",
-    "1e999",
-    "nan",
-    "inf",
-];
-const TOKENS: [&str; 20] = [
-    "null", "true", "[]", "{}", "[", "]", "{", "\"", "\"\"", ",", "\\u0000", "\\ud800", "\r\n",
-    "\n", "\u{feff}", "é", "\0", "#", "--[[", "=",
-];
-
-pub fn damage(good: &[u8], rng: &mut Pcg64Mcg) -> Vec<u8> {
-    let mut bytes = good.to_vec();
-    for _ in 0..*[1, 1, 1, 2, 3, 8].choose(rng).unwrap() {
-        let start = rng.random_range(0..=bytes.len());
-        let end = bytes.len().min(start + rng.random_range(0..12));
-        let digits =
-            |from: usize| bytes[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let (range, with) = match rng.random_range(0..12) {
-            0..6 => {
-                let at = (start..bytes.len()).find(|&at| digits(at) > 0).unwrap_or(start);
-                (at..at + digits(at), NUMBERS.choose(rng).unwrap().as_bytes().to_vec())
-            }
-            6 => (start..end, TOKENS.choose(rng).unwrap().as_bytes().to_vec()),
-            7 => (
-                start..start,
-                TOKENS.choose(rng).unwrap().repeat(*[1, 200].choose(rng).unwrap()).into(),
-            ),
-            8 => (start..end, Vec::new()),
-            9 => (start..bytes.len().min(start + 1), vec![rng.random()]),
-            10 => (
-                start..start,
-                good.iter().skip(rng.random_range(0..=good.len())).take(80).copied().collect(),
-            ),
-            _ => (start..bytes.len(), Vec::new()),
-        };
-        bytes.splice(range, with);
-    }
-    bytes
-}
-
-pub fn damage_text(good: &str, rng: &mut Pcg64Mcg) -> String {
-    String::from_utf8_lossy(&damage(good.as_bytes(), rng)).into()
-}
-
 fn read(path: &str) -> String {
     fs::read_to_string(repo(path)).unwrap()
 }
 
-fn check(step: &Step) {
+pub fn check(step: &Step) {
     let refusal = step.reply.as_ref().and_then(|reply| reply.result.as_ref().err());
     assert!(refusal.is_none_or(|refusal| refusal.code != Code::Internal), "{step:?}");
 }
 
-fn play(world: &mut World) {
+pub fn play(world: &mut World) {
     for line in COMMANDS.lines() {
         check(&world.execute(world.now(), Command::parse(line).unwrap()));
     }
 }
 
-fn rpg() -> Config {
+pub fn rpg() -> Config {
     Config::preset(Preset::Rpg)
 }
 
-/// Counts the inputs that were accepted: a target that refuses them all tests one `if`.
-pub fn accepts_some(target: &str, count: u64, mut run: impl FnMut(&mut Pcg64Mcg) -> bool) {
-    let mut accepted = 0;
-    for_seeds(target, count, |rng| accepted += u64::from(run(rng)));
-    assert!(accepted > 0);
+pub fn rpg_with(item_orders: bool) -> Config {
+    let inventories = if item_orders { "game" } else { "bardo" };
+    Config::from_json(json!({"preset": "rpg", "inventories": inventories}), "config").unwrap()
 }
 
 #[test]
 fn commands() {
     accepts_some("commands", 400, |rng| {
-        let (mut host, mut accepted) = (Host::open(Setup::new(rpg(), Vec::new())).unwrap(), false);
+        let setup = Setup::new(rpg_with(rng.random()), Vec::new());
+        let (mut host, mut accepted) = (Host::open(setup).unwrap(), false);
         for good in COMMANDS.lines() {
             let line = if rng.random() { damage(good.as_bytes(), rng) } else { good.into() };
             let Ok(command) = Command::parse(&line) else { continue };
@@ -221,26 +174,6 @@ fn scenarios() {
         };
         let Ok(config) = scenario.config(json!({}), &[]) else { return false };
         scenario.run(Setup::new(config, Vec::new()), check).unwrap().failure.is_none()
-    });
-}
-
-#[test]
-fn snapshots() {
-    let mut world = World::builder(rpg()).keep_events().open().unwrap();
-    for line in COMMANDS.lines().take(8) {
-        world.execute(world.now(), Command::parse(line).unwrap());
-    }
-    let good = world.snapshot().unwrap();
-    let used: Vec<_> = (0..good.len()).filter(|&at| good[at] != 0).collect();
-    accepts_some("snapshots", 300, |rng| {
-        let mut image = good.clone();
-        // In place, since SQLite would notice anything that moved.
-        for _ in 0..rng.random_range(1..4) {
-            let byte = &mut image[*used.choose(rng).unwrap()];
-            *byte =
-                if byte.is_ascii_digit() { rng.random_range(b'0'..=b'9') } else { rng.random() };
-        }
-        World::builder(rpg()).snapshot(image).open().map(|mut world| play(&mut world)).is_ok()
     });
 }
 
