@@ -9,7 +9,7 @@ use crate::report::{Report, Target, in_turns};
 /// Each turn is a whole campaign from an empty corpus, on one thread. Loading is not counted.
 fn runs_a_second(project: &Path) -> f64 {
     let mut fuzz = bardo();
-    fuzz.args(["fuzz", "--json", "--runs", "1000", "--jobs", "1"]).arg(project);
+    fuzz.args(["fuzz", "--json", "--runs", "2000", "--jobs", "1"]).arg(project);
     let summary = Run::of(&mut fuzz).expect(0, &[]).json_lines().pop().unwrap()["summary"].take();
     summary["runs"].as_f64().unwrap() / summary["seconds"].as_f64().unwrap()
 }
