@@ -26,6 +26,9 @@ def player_death(death):
     import fractions
     marks = [json.marks, len(logging.getLogger().handlers), FIXED.randrange(100)]
     emit("seen", [settings["word"], str(fractions.Fraction(delay.MS, 4)), marks])
+
+def _needs_a_terminal():
+    import _pyrepl.readline  # The build finds it, and fails to import it.
 "#;
 
 fn builds(server: &Server) -> usize {

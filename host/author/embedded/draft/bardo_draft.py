@@ -10,7 +10,7 @@ import importlib
 import linecache
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, ModuleType
 
@@ -51,16 +51,24 @@ _connect: Callable[[], None]
 _unauthored: _Moment
 _search_path: list[str]
 _error: BaseException
-# The author's modules, and those that the build looked for in vain.
+# The author's modules, and the others that the build failed to import.
 _own: dict[str, ModuleSpec] = {}
 _absent: set[str] = set()
 _files: dict[str, bytes] = {}
 
 
-class _AbsenceNoter:
+def _is_own(spec: ModuleSpec) -> bool:
+    places = spec.origin, *(spec.submodule_search_locations or ())
+    return any(str(place).startswith(AUTHOR_FOLDER) for place in places)
+
+
+class _AttemptNoter:
     @staticmethod
-    def find_spec(name: str, *_: object) -> None:
-        _absent.add(name)
+    def find_spec(name: str, path: Sequence[str] | None, *_: object) -> None:
+        spec = PathFinder.find_spec(name, path)
+        # A save may mend a file of the author's.
+        if not spec or not _is_own(spec):
+            _absent.add(name)
 
 
 class _Loader(SourceFileLoader):
@@ -98,12 +106,11 @@ class _Finder:
 def _own_specs() -> dict[str, ModuleSpec]:
     specs = {}
     for name, module in list(sys.modules.items()):
-        if isinstance(module, ModuleType) and (spec := vars(module).get("__spec__")):
-            folders = list(spec.submodule_search_locations or ())
-            if any(str(place).startswith(AUTHOR_FOLDER) for place in (spec.origin, *folders)):
-                # A namespace package's own list would search the folders again.
-                spec.submodule_search_locations = folders or None
-                specs[name] = spec
+        spec = isinstance(module, ModuleType) and vars(module).get("__spec__")
+        if spec and _is_own(spec):
+            # A namespace package's own list would search the folders again.
+            spec.submodule_search_locations = list(spec.submodule_search_locations or ()) or None
+            specs[name] = spec
     return specs
 
 
@@ -121,9 +128,10 @@ def prepare(connect: Callable[[], None]) -> None:
     global _connect, _unauthored, _search_path
     _lazy_imports.codec_files()
     bare = _Moment()
-    sys.meta_path.append(_AbsenceNoter)
+    sys.meta_path.insert(0, _AttemptNoter)
     _snapshot.prepare(connect)
-    sys.meta_path.remove(_AbsenceNoter)
+    sys.meta_path.remove(_AttemptNoter)
+    _absent.difference_update(sys.modules)
     _own.update(_own_specs())
     libraries = [name for name in sys.modules if name not in _own]
     _connect, _search_path, built = connect, sys.path.copy(), _Moment()
