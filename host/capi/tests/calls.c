@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <time.h>
 
 #define CHECK(holds) check(holds, #holds, __LINE__)
 #define FAILS(call, status, words) CHECK((call) == (status) && strstr(bardo_last_error(), words))
@@ -190,15 +191,52 @@ static void mods(void) {
   FAILS(try_open(options, &world), BARDO_OPEN_FAILED, "0000000");
 }
 
+// Overwrites up to three bytes, and may cut the end off. Returns the length.
+static size_t damage(char *text, const char *good, unsigned long long *dice) {
+  static const char SOME[] = "0123456789-e.\"\\{}[],:\n\xff";
+  size_t length = strlen(good);
+  memcpy(text, good, length + 1);
+  for (int i = 0; i < 3; i++) {
+    *dice = (*dice * 6364136223846793005ULL) + 1442695040888963407ULL;
+    size_t roll = (size_t)(*dice >> 33);
+    if (roll % 64 == 0) return roll / 64 % length;
+    if (roll % 3 == 0) text[roll / 64 % length] = SOME[roll / 65536 % sizeof SOME];
+  }
+  return length;
+}
+
+// As the host's other fuzzing, this goes on for $BARDO_FUZZ_SECONDS. The options name no file.
+static void damaged(void) {
+  const char *options =
+      "{\"clock\":\"manual\",\"config\":{\"seed\":12,\"limits\":{\"events\":100}}}";
+  const char *const commands[] = {"{\"op\":\"join\",\"player\":\"a\",\"id\":[1.5]}", COIN,
+                                  "{\"op\":\"death\",\"player\":\"a\",\"at\":3000}"};
+  const char *seconds = getenv("BARDO_FUZZ_SECONDS");
+  time_t end = time(NULL) + (seconds ? strtol(seconds, NULL, 10) : 0);
+  unsigned long long dice = 1;
+  char text[256];
+  int opened = 0;
+  for (int round = 0; round < 200 || time(NULL) < end; round++) {
+    bardo_world world;
+    bardo_status status = bardo_open(text, damage(text, options, &dice), &world);
+    if (status == BARDO_INVALID_ARGUMENT || status == BARDO_OPEN_FAILED) continue;
+    CHECK(status == BARDO_OK);
+    for (int i = 0; i < 30; i++) {
+      CHECK(bardo_submit(world, text, damage(text, commands[i % 3], &dice)) == BARDO_OK);
+      CHECK(!strstr(poll_until(world, "{\"reply\":"), "\"internal\""));
+    }
+    CHECK(bardo_close(world) == BARDO_OK);
+    opened++;
+  }
+  CHECK(opened > 0);
+}
+
 int main(int argc, char **argv) {
   const struct {
     const char *name;
     void (*run)(void);
-  } tests[] = {{"misuse", misuse},
-               {"threads", threads},
-               {"no_polling", no_polling},
-               {"full_disk", full_disk},
-               {"mods", mods}};
+  } tests[] = {{"misuse", misuse},       {"threads", threads}, {"no_polling", no_polling},
+               {"full_disk", full_disk}, {"mods", mods},       {"damaged", damaged}};
   int ran = 0;
   for (size_t i = 0; i < sizeof tests / sizeof *tests; i++) {
     int is_named = argc == 1;
