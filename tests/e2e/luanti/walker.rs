@@ -39,6 +39,8 @@ pub struct Walker {
     radius: f64,
     peer_id: [u8; 2],
     stage: Stage,
+    sequence_number: u16,
+    unacknowledged: Vec<Vec<u8>>,
 }
 
 fn string(text: &str) -> Vec<u8> {
@@ -50,9 +52,11 @@ impl Walker {
         let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
         socket.connect(("127.0.0.1", port)).unwrap();
         socket.set_nonblocking(true).unwrap();
-        let walker = Self { socket, name, radius, peer_id: [0, 0], stage: Stage::Connecting };
-        let [high, low] = FIRST_SEQUENCE_NUMBER.to_be_bytes();
-        walker.send(0, &[RELIABLE, high, low, WHOLE, 0, 0]);
+        let (sequence_number, unacknowledged) = (FIRST_SEQUENCE_NUMBER, Vec::new());
+        let (peer_id, stage) = ([0, 0], Stage::Connecting);
+        let mut walker =
+            Self { socket, name, radius, peer_id, stage, sequence_number, unacknowledged };
+        walker.insist(0, &[]);
         walker
     }
 
@@ -62,6 +66,14 @@ impl Walker {
 
     fn command(&self, command: u8, fields: &[&[u8]]) {
         self.send(0, &[&[WHOLE, 0, command], &fields.concat()[..]].concat());
+    }
+
+    /// Queues a command that is sent until the server has it: a busy one drops packets.
+    fn insist(&mut self, command: u8, fields: &[&[u8]]) {
+        let [high, low] = self.sequence_number.to_be_bytes();
+        let head = [RELIABLE, high, low, WHOLE, 0, command];
+        self.unacknowledged.push([&head, &fields.concat()[..]].concat());
+        self.sequence_number += 1;
     }
 
     /// Acknowledges all that has come, and reads only what joining needs.
@@ -78,14 +90,17 @@ impl Walker {
                 packet = inner;
             }
             match (packet, self.stage) {
+                ([CONTROL, ACK, high, low], _) => {
+                    self.unacknowledged.retain(|sent| sent[1..3] != [*high, *low]);
+                }
                 ([WHOLE, 0, HELLO, ..], Stage::Greeting) => {
-                    self.command(FIRST_SRP, &[&string("salt"), &string("verifier"), &[0]]);
+                    self.insist(FIRST_SRP, &[&string("salt"), &string("verifier"), &[0]]);
                     self.stage = Stage::Registering;
                 }
                 ([WHOLE, 0, AUTH_ACCEPT, ..], Stage::Registering) => {
-                    self.command(INIT2, &[&string("en")]);
+                    self.insist(INIT2, &[&string("en")]);
                     let (version, formspec_version) = ([5, 6, 1, 0], [0, 6]);
-                    self.command(CLIENT_READY, &[&version, &string("5.6.1"), &formspec_version]);
+                    self.insist(CLIENT_READY, &[&version, &string("5.6.1"), &formspec_version]);
                     self.stage = Stage::Playing;
                 }
                 _ => {}
@@ -95,6 +110,7 @@ impl Walker {
 
     /// A real client does this ten times a second.
     pub fn speak(&self, elapsed: Duration) {
+        self.unacknowledged.iter().for_each(|packet| self.send(0, packet));
         if self.stage == Stage::Greeting {
             let (map_format, compression, protocols) = ([29], [0, 0], [0, 37, 0, 41]);
             self.command(INIT, &[&map_format, &compression, &protocols, &string(&self.name)]);
