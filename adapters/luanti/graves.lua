@@ -87,9 +87,8 @@ local function read_page(after)
 end
 
 ---Luanti drops a headstone when nobody is near it.
----@param session Session
-local function draw_around(session)
-  local position = session.player:get_pos()
+---@param position Vector
+local function draw_around(position)
   for index = 0, 26 do
     local x, y, z = index % 3 - 1, math.floor(index / 3) % 3 - 1, math.floor(index / 9) - 1
     for _, grave in pairs(by_cell[cell_of(position:offset(x * CELL, y * CELL, z * CELL))] or {}) do
@@ -102,9 +101,18 @@ local function draw_around(session)
 end
 
 function graves.step()
-  if next(by_id) and is_time_to_draw() then
-    sessions.each(draw_around)
+  if not (next(by_id) and is_time_to_draw()) then
+    return
   end
+  local is_drawn = {}
+  sessions.each(function(session)
+    local position = session.player:get_pos()
+    local cell = cell_of(position)
+    if not is_drawn[cell] then
+      is_drawn[cell] = true
+      draw_around(position)
+    end
+  end)
 end
 
 function headstone.on_use(id, player)

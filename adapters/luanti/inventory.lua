@@ -22,11 +22,23 @@ local inventory = {}
 local SPARE_BYTES = 8192
 
 ---@param player ObjectRef
+---@param visit fun(stacks: ItemStack[], owner: InvRef, list: string, is_worn: boolean)
+local function each_list(player, visit)
+  local pack, worn = player:get_inventory(), armor.inventory(player)
+  for _, list in ipairs(pack and settings.lists or {}) do
+    visit(pack:get_list(list) or {}, pack, list, false)
+  end
+  if worn then
+    visit(worn:get_list("armor") or {}, worn, "armor", true)
+  end
+end
+
+---@param player ObjectRef
 ---@return Slot[]
 function inventory.slots(player)
   local slots = {}
-  local function append(owner, list, is_worn)
-    for index, stack in ipairs(owner and owner:get_list(list) or {}) do
+  each_list(player, function(stacks, owner, list, is_worn)
+    for index, stack in ipairs(stacks) do
       slots[#slots + 1] = {
         name = list .. ":" .. index,
         owner = owner,
@@ -36,11 +48,7 @@ function inventory.slots(player)
         is_worn = is_worn,
       }
     end
-  end
-  for _, list in ipairs(settings.lists) do
-    append(player:get_inventory(), list, false)
-  end
-  append(armor.inventory(player), "armor", true)
+  end)
   return slots
 end
 
@@ -49,9 +57,11 @@ end
 ---@return string
 function inventory.fingerprint(player)
   local parts = {}
-  for index, slot in ipairs(inventory.slots(player)) do
-    parts[index] = slot.stack:to_string()
-  end
+  each_list(player, function(stacks)
+    for _, stack in ipairs(stacks) do
+      parts[#parts + 1] = stack:to_string()
+    end
+  end)
   return table.concat(parts, "\n")
 end
 

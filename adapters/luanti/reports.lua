@@ -34,12 +34,14 @@ function reports.refresh(session)
   end
 end
 
----Each player has a time of their own, which spreads the work over the server's steps.
+---Each player has a moment of their own in each second, which spreads the work over the server's
+---steps. Counting from the last report would not: a slow step would put many in one step for good.
 ---@param session Session
 local function step(session)
   local now = clock.now()
   if session.stage == "ready" and now >= (session.next_report or 0) then
-    session.next_report = now + SECONDS
+    session.report_phase = session.report_phase or math.random() * SECONDS
+    session.next_report = now + SECONDS - (now + session.report_phase) % SECONDS
     reports.refresh(session)
   end
 end

@@ -19,6 +19,7 @@ local log = require("log")
 ---@field is_at_grave boolean? A command about a grave is unanswered.
 ---@field wish string? What they typed after /wish.
 ---@field next_report number?
+---@field report_phase number?
 ---@field told_position Vector?
 ---@field told_items string?
 ---@field screen Screen? What gamemodes show them.

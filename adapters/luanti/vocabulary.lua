@@ -127,8 +127,9 @@ readers["bardo:scoreboard"] = function(data)
       .. "  "
       .. text.plain(row.score, CELL_BYTES)
   end
+  local whole = table.concat(lines, "\n")
   return function(screen)
-    screen.scoreboard = table.concat(lines, "\n")
+    screen.scoreboard = whole
   end
 end
 
