@@ -74,4 +74,6 @@ if (entry.endsWith(".ts")) checkTypes();
 const bundler = new Bundler(tools, level);
 checkHandlerNames(await bundler.read(entry));
 const script = await writeBundle(bundler);
-writeFileSync(output, await makeComponent(tools, script).catch((error) => stop(error.message)));
+// componentize-qjs starts its errors with what the script printed, and a colon.
+const explain = (/** @type {Error} */ error) => stop(error.message.replace(/^: /, ""));
+writeFileSync(output, await makeComponent(tools, script).catch(explain));

@@ -1,9 +1,9 @@
 // Makes a component of a bundle, with componentize-qjs.
 //
-// Its bindings look up each field of a record by name, on each call. So the bundle is built against
-// src/generated/flat.wit, where a record among the arguments is passed as its fields. The canonical
-// ABI passes both forms alike, so the core modules of that build also serve the real contract. They
-// go into the frame: the component of an empty script, built against the real contract.
+// Its bindings are slow with records and results, so the bundle is built against
+// src/generated/flat.wit, which has plain values in their place. The canonical ABI passes both forms
+// alike, so the core modules of that build also serve the real contract. They go into the frame: the
+// component of an empty script, built against the real contract.
 
 import { createHash, randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";

@@ -23,9 +23,12 @@ import type {
 
 export const MAX_U32 = 0xffff_ffff;
 
-const { assign, create: createWithPrototype, getPrototypeOf, prototype: PLAIN } = Object;
+const { assign, create, getPrototypeOf, prototype: PLAIN } = Object;
 
-/** Turns the refusal that a binding throws into a value, and throws anything else again. */
+/** Cheaper than a `typeof`. */
+export const isFiniteNumber = Number.isFinite as (value: unknown) => value is number;
+
+/** Turns the refusal that a binding throws or returns into a value, and throws anything else again. */
 export function fromRefusal(thrown: unknown): Result<never> {
   const refusal = ((thrown as { payload?: unknown })?.payload ?? thrown) as Wire.Variant;
   if (typeof refusal?.tag !== "string") throw thrown;
@@ -90,7 +93,14 @@ export function fieldCheck(what: string, ...fields: string[]): (value: unknown) 
   };
 }
 
-const checkFieldsOfPoint = fieldCheck("a point", "position", "heading", "interior", "data", "team");
+export const checkFieldsOfPoint = fieldCheck(
+  "a point",
+  "position",
+  "heading",
+  "interior",
+  "data",
+  "team",
+);
 const checkFieldsOfStack = fieldCheck("a stack", "item", "quantity", "data", "slot");
 const checkFieldsOfHolder = fieldCheck("a holder", "player", "slot", "grave", "pile");
 
@@ -107,7 +117,7 @@ export function toLife(life: Pick<Life, "player" | "number">): Wire.Life {
 
 /** Makes what `new Life` would, without its two constructors. */
 export function lifeOf(player: bigint, number: bigint): Life {
-  const made = createWithPrototype(Life.prototype);
+  const made = create(Life.prototype);
   made.player = Number(player);
   made.number = Number(number);
   return made;
@@ -152,20 +162,25 @@ export function fromJson(text: Wire.Text): unknown {
 }
 
 export function toVec3(position: Vec3): Wire.Vec3 {
+  if (
+    position &&
+    isFiniteNumber(position.x) &&
+    isFiniteNumber(position.y) &&
+    isFiniteNumber(position.z)
+  )
+    return position;
   if (typeof position !== "object" || !position) mustBe("a position", "{ x, y, z }", position);
   const { x, y, z } = position;
-  if (typeof x === "number" && typeof y === "number" && typeof z === "number") return position;
   return { x: toNumber(x, "x"), y: toNumber(y, "y"), z: toNumber(z, "z") };
 }
 
 export function toSpawn(point: Spawn): Wire.Spawn {
   checkFieldsOfPoint(point);
-  const { heading, interior, data } = point;
   return {
     position: toVec3(point.position),
-    heading: typeof heading === "number" ? heading : toNumber(heading ?? 0, "heading"),
-    interior: interior === undefined ? 0 : toU32(interior ?? 0, "interior"),
-    data: data === undefined ? null : toJson(data),
+    heading: toNumber(point.heading ?? 0, "heading"),
+    interior: toU32(point.interior ?? 0, "interior"),
+    data: toJson(point.data),
   };
 }
 

@@ -15,6 +15,11 @@ import * as flatSdk from "bardo:flat/sdk";
 import * as flatStorage from "bardo:flat/storage";
 import * as flatTimers from "bardo:flat/timers";
 
+/** Throws a refusal as the bindings do. */
+function refuse(payload: Wire.Variant): never {
+  throw Object.assign(new Error(`the call was refused: ${payload.tag}`), { payload });
+}
+
 export const items = {
   carried: flatItems.carried,
   value: flatItems.value,
@@ -22,15 +27,21 @@ export const items = {
     return flatItems.zoneAt(position.x, position.y, position.z);
   },
   isSkulled: flatItems.isSkulled,
-  setSkulled: flatItems.setSkulled,
+  setSkulled(id: bigint, skulled: boolean): void {
+    const refusal = flatItems.setSkulled(id, skulled);
+    if (refusal) refuse(refusal);
+  },
   setItemLoss(victim: Wire.Life, loss: Wire.Loss): void {
-    flatItems.setItemLoss(victim.player, victim.number, loss);
+    const refusal = flatItems.setItemLoss(victim.player, victim.number, loss);
+    if (refusal) refuse(refusal);
   },
   give(id: bigint, stack: Wire.Stack): void {
-    flatItems.give(id, stack.item, stack.quantity, stack.data);
+    const refusal = flatItems.give(id, stack.item, stack.quantity, stack.data);
+    if (refusal) refuse(refusal);
   },
   take(id: bigint, stack: Wire.Stack): void {
-    flatItems.take(id, stack.item, stack.quantity, stack.data);
+    const refusal = flatItems.take(id, stack.item, stack.quantity, stack.data);
+    if (refusal) refuse(refusal);
   },
 };
 
@@ -42,21 +53,39 @@ export const players = {
     return flatPlayers.killedBy(victim.player, victim.number);
   },
   inDuel: flatPlayers.inDuel,
-  setTeam: flatPlayers.setTeam,
-  setSecretTeam: flatPlayers.setSecretTeam,
+  setTeam(id: bigint, team: string | null): void {
+    const refusal = flatPlayers.setTeam(id, team);
+    if (refusal) refuse(refusal);
+  },
+  setSecretTeam(id: bigint, team: string | null): void {
+    const refusal = flatPlayers.setSecretTeam(id, team);
+    if (refusal) refuse(refusal);
+  },
 };
 
 export const storage = {
   get: flatStorage.get,
-  set: flatStorage.set,
-  remove: flatStorage.remove,
+  set(key: string, value: string): void {
+    const refusal = flatStorage.set(key, value);
+    if (refusal) refuse(refusal);
+  },
+  remove(key: string): void {
+    const refusal = flatStorage.remove(key);
+    if (refusal) refuse(refusal);
+  },
   keys: flatStorage.keys,
   version: flatStorage.version,
 };
 
 export const timers = {
-  set: flatTimers.set,
-  cancel: flatTimers.cancel,
+  set(name: string, delayMs: number, data: string | null): void {
+    const refusal = flatTimers.set(name, delayMs, data);
+    if (refusal) refuse(refusal);
+  },
+  cancel(name: string): void {
+    const refusal = flatTimers.cancel(name);
+    if (refusal) refuse(refusal);
+  },
   remainingMs: flatTimers.remainingMs,
 };
 
@@ -65,14 +94,20 @@ export const env = {
   random: flatEnv.random,
   spawnPoints: flatEnv.spawnPoints,
   log: flatEnv.log,
-  emit: flatEnv.emit,
-  emitToTeam: flatEnv.emitToTeam,
+  emit(name: string, data: string | null, to: Wire.Audience): void {
+    const refusal = flatEnv.emit(name, data, to);
+    if (refusal) refuse(refusal);
+  },
+  emitToTeam(team: string, name: string, data: string | null): void {
+    const refusal = flatEnv.emitToTeam(team, name, data);
+    if (refusal) refuse(refusal);
+  },
   fail: flatEnv.fail,
 };
 
 export const respawn = {
   setRespawn(victim: Wire.Life, delayMs: number | null, point: Wire.Spawn | null): void {
-    flatRespawn.setRespawn(
+    const refusal = flatRespawn.setRespawn(
       victim.player,
       victim.number,
       delayMs,
@@ -84,15 +119,18 @@ export const respawn = {
       point ? point.interior : 0,
       point ? point.data : null,
     );
+    if (refusal) refuse(refusal);
   },
   holdRespawn(victim: Wire.Life): void {
-    flatRespawn.holdRespawn(victim.player, victim.number);
+    const refusal = flatRespawn.holdRespawn(victim.player, victim.number);
+    if (refusal) refuse(refusal);
   },
   releaseRespawn(victim: Wire.Life): void {
-    flatRespawn.releaseRespawn(victim.player, victim.number);
+    const refusal = flatRespawn.releaseRespawn(victim.player, victim.number);
+    if (refusal) refuse(refusal);
   },
   spawnNow(current: Wire.Life, point: Wire.Spawn | null): void {
-    flatRespawn.spawnNow(
+    const refusal = flatRespawn.spawnNow(
       current.player,
       current.number,
       !!point,
@@ -103,11 +141,16 @@ export const respawn = {
       point ? point.interior : 0,
       point ? point.data : null,
     );
+    if (refusal) refuse(refusal);
   },
   eliminate(victim: Wire.Life): void {
-    flatRespawn.eliminate(victim.player, victim.number);
+    const refusal = flatRespawn.eliminate(victim.player, victim.number);
+    if (refusal) refuse(refusal);
   },
-  releaseAll: flatRespawn.releaseAll,
+  releaseAll(): void {
+    const refusal = flatRespawn.releaseAll();
+    if (refusal) refuse(refusal);
+  },
 };
 
 export const combat = {
@@ -115,7 +158,7 @@ export const combat = {
     return flatCombat.attackers(victim.player, victim.number);
   },
   kill(victim: Wire.Life, killer: Wire.Life | null, weapon: string | null): void {
-    flatCombat.kill(
+    const refusal = flatCombat.kill(
       victim.player,
       victim.number,
       !!killer,
@@ -123,6 +166,7 @@ export const combat = {
       killer ? killer.number : 0n,
       weapon,
     );
+    if (refusal) refuse(refusal);
   },
 };
 
@@ -134,13 +178,14 @@ export const holders = {
 
 export const messages = {
   publish(topic: string, player: Wire.Life | null, data: string | null): void {
-    flatMessages.publish(
+    const refusal = flatMessages.publish(
       topic,
       !!player,
       player ? player.player : 0n,
       player ? player.number : 0n,
       data,
     );
+    if (refusal) refuse(refusal);
   },
 };
 

@@ -29,6 +29,18 @@ fn answer(call: &Call) -> String {
     call.answer.as_ref().map_or(nothing.into(), wire)
 }
 
+fn signature(call: &Call) -> String {
+    format!("({}): {}", list(&call.params, typed), answer(call))
+}
+
+fn flat_signature(call: &Call) -> String {
+    let answer = match flat::returns_its_refusal(call) {
+        true => "Wire.Variant | null".into(),
+        false => answer(call),
+    };
+    format!("({}): {answer}", flat::declare(&call.params))
+}
+
 pub fn declarations(api: &Api) -> String {
     let types = lines(&api.types, |named| {
         let ty = match &named.shape {
@@ -40,9 +52,9 @@ pub fn declarations(api: &Api) -> String {
     });
     let latest = api.calls.iter().map(|call| call.level).max().unwrap_or_default();
     let modules = lines(imported(api), |interface| {
-        let module = |path: String, declare: fn(&[Field]) -> String| {
-            let functions = lines(calls_of(api, interface), |it| {
-                format!("function {}({}): {};", camel(&it.name), declare(&it.params), answer(it))
+        let module = |path: &str, signature: fn(&Call) -> String| {
+            let functions = lines(calls_of(api, interface), |call| {
+                format!("function {}{};", camel(&call.name), signature(call))
             });
             format!("declare module {path:?} {{\n{functions}}}\n")
         };
@@ -52,11 +64,12 @@ pub fn declarations(api: &Api) -> String {
             let path = format!("bardo:gamemode/{interface}@1.{level}.0");
             format!("declare module {path:?} {{ export * from {real:?}; }}\n")
         });
-        let flat = module(format!("bardo:flat/{interface}"), flat::declare);
-        format!("{}\n{earlier}{flat}", module(real, |params| list(params, typed)))
+        let flat = module(&format!("bardo:flat/{interface}"), flat_signature);
+        format!("{}\n{earlier}{flat}", module(&real, signature))
     });
     format!(
-        "// The contract, and the bindings that componentize-qjs makes of flat.wit. A refusal is thrown.
+        "// The contract, and the bindings that componentize-qjs makes of flat.wit.
+        // A refusal is thrown, unless it is the answer.
 
         declare namespace Wire {{
             type Text = string | null;
@@ -90,22 +103,27 @@ fn spread(value: &str, ty: &Ty, present: &[&str]) -> String {
     format!("{} ? {value} : {blank}", present.join(" && "))
 }
 
+/// A member of an interface in host.ts.
+fn unflattened(call: &Call) -> String {
+    let name = camel(&call.name);
+    let binding = format!("flat{}.{name}", pascal(&call.interface));
+    let passed = list(&call.params, |it| spread(&camel(&it.name), &it.ty, &[]));
+    let body = if flat::returns_its_refusal(call) {
+        format!("const refusal = {binding}({passed}); if (refusal) refuse(refusal);")
+    } else if passed != list(&call.params, |it| camel(&it.name)) {
+        format!("return {binding}({passed});")
+    } else {
+        return format!("{name}: {binding},");
+    };
+    format!("{name}{} {{ {body} }},", signature(call))
+}
+
 pub fn host(api: &Api) -> String {
     let imports = lines(imported(api), |name| {
         format!("import * as flat{} from \"bardo:flat/{name}\";", pascal(name))
     });
     let interfaces = lines(imported(api), |interface| {
-        let functions = lines(calls_of(api, interface), |call| {
-            let name = camel(&call.name);
-            let binding = format!("flat{}.{name}", pascal(interface));
-            let passed = list(&call.params, |it| spread(&camel(&it.name), &it.ty, &[]));
-            if passed == list(&call.params, |it| camel(&it.name)) {
-                return format!("{name}: {binding},");
-            }
-            let (params, answer) = (list(&call.params, typed), answer(call));
-            let keyword = if call.answer.is_some() { "return " } else { "" };
-            format!("{name}({params}): {answer} {{ {keyword}{binding}({passed}); }},")
-        });
+        let functions = lines(calls_of(api, interface), unflattened);
         format!("export const {} = {{\n{functions}}};\n", camel(interface))
     });
     format!(
@@ -114,6 +132,11 @@ pub fn host(api: &Api) -> String {
         /// <reference path=\"./bindings.d.ts\" />
 
         {imports}
+        /** Throws a refusal as the bindings do. */
+        function refuse(payload: Wire.Variant): never {{
+            throw Object.assign(new Error(`the call was refused: ${{payload.tag}}`), {{ payload }});
+        }}
+
         {interfaces}"
     )
 }

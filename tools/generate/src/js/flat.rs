@@ -1,18 +1,20 @@
-//! The flat contract, in which a record among the arguments is passed as its fields.
+//! The flat contract. A record among the arguments is passed as its fields, and a call that has no
+//! answer returns its refusal as an option.
 //!
-//! componentize-qjs looks up each field of a record by name, on each call, which costs several times
-//! what an argument does. The canonical ABI passes both forms alike, so a script built against this
-//! contract can be labelled with the real one: see guest-sdk/js/component.js.
+//! componentize-qjs makes an object for each record and result, and looks up its fields by name on
+//! each call, which costs several times what a plain value does. The canonical ABI passes both forms
+//! alike, so a script built against this contract can be labelled with the real one: see
+//! guest-sdk/js/component.js.
 
 use anyhow::{Context, Result, ensure};
 use wit_bindgen_core::wit_parser::{
-    Function, Param, Resolve, Type, TypeDef, TypeDefKind, TypeOwner, abi::AbiVariant,
+    Function, Param, Resolve, Result_, Type, TypeDef, TypeDefKind, TypeOwner, abi::AbiVariant,
 };
 use wit_component::WitPrinter;
 
 use super::spelling::wire;
 use crate::{
-    model::{Api, Field, Named, Shape, Ty},
+    model::{Api, Call, Field, Named, Shape, Ty},
     read,
     words::{camel, list},
 };
@@ -64,6 +66,16 @@ pub fn arrives_whole(api: &Api, named: &Named) -> bool {
     params.chain(answers).any(|ty| ty.holds(&|ty| ty.is(&named.name)))
 }
 
+pub fn returns_its_refusal(call: &Call) -> bool {
+    call.is_refusable && call.answer.is_none()
+}
+
+fn option_of(resolve: &mut Resolve, inner: Type) -> Type {
+    let (kind, owner) = (TypeDefKind::Option(inner), TypeOwner::None);
+    let (name, docs, stability, span, external_id) = Default::default();
+    Type::Id(resolve.types.alloc(TypeDef { name, kind, owner, docs, stability, span, external_id }))
+}
+
 /// `None` for what no spread record holds, which keeps the type that it has.
 fn wit_type(resolve: &mut Resolve, ty: &Ty) -> Option<Type> {
     Some(match ty {
@@ -74,11 +86,8 @@ fn wit_type(resolve: &mut Resolve, ty: &Ty) -> Option<Type> {
         Ty::F64 => Type::F64,
         Ty::Text | Ty::Json => Type::String,
         Ty::Option(inner) => {
-            let kind = TypeDefKind::Option(wit_type(resolve, inner)?);
-            let (name, docs, stability, span, external_id) = Default::default();
-            let owner = TypeOwner::None;
-            let option = TypeDef { name, kind, owner, docs, stability, span, external_id };
-            Type::Id(resolve.types.alloc(option))
+            let inner = wit_type(resolve, inner)?;
+            option_of(resolve, inner)
         }
         Ty::List(_) | Ty::Named(_) => return None,
     })
@@ -91,6 +100,11 @@ fn flatten(resolve: &mut Resolve, real: &Function, params: &[Field]) -> Result<F
             let ty = wit_type(resolve, &ty).unwrap_or(param.ty);
             flat.params.push(Param { name, ty, span: param.span });
         }
+    }
+    if let Some(Type::Id(id)) = real.result
+        && let TypeDefKind::Result(Result_ { ok: None, err: Some(error) }) = resolve.types[id].kind
+    {
+        flat.result = Some(option_of(resolve, error));
     }
     let [before, after] =
         [real, &flat].map(|it| resolve.wasm_signature(AbiVariant::GuestImport, it));
