@@ -25,6 +25,11 @@ enum { LIFE_METATABLE = LUA_RIDX_LAST + 1, LIST_METATABLE };
 void *allocate(void *unused, void *block, size_t old_size, size_t new_size);
 void *resize_for_bindings(void *block, size_t size);
 
+// collector.c
+void start_collector(lua_State *L);
+void step_collector(lua_State *L);
+void leave_collector_to_script(lua_State *L);
+
 // events.c. The host raises `start` first on every instance, which creates this.
 extern lua_State *script;
 bool push_handler(int handler);

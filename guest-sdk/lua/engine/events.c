@@ -6,8 +6,6 @@
 // Slots at the bottom of the main stack.
 enum { ON_ERROR = 1, GLOBALS };
 
-enum { BALLAST_BYTES = 40000 };
-
 lua_State *script;
 
 // The message handler: it runs where the error was raised, so the stack is still there.
@@ -46,11 +44,9 @@ static void load_script(void) {
   lua_setwarnf(script, report_warning, NULL);
   lua_pushcfunction(script, report_error);
   lua_pushglobaltable(script);
-  // The collector runs whenever the heap has doubled, and marks the libraries each time. An unused
-  // block makes that rarer for a small script, and costs a large one nothing.
-  lua_newuserdatauv(script, BALLAST_BYTES, 0);
   api_level = bardo_gamemode_sdk_api_level();
   open_libraries(script);
+  start_collector(script);
   push_entry_script(script);
   call_handler(0, 0);
   check_handler_names(script);

@@ -51,6 +51,7 @@
 #include <ldump.c>
 #include <lstate.c>
 #include <lgc.c>
+#define luaC_step step_collector
 #include <llex.c>
 #include <lcode.c>
 #include <lparser.c>
@@ -91,7 +92,10 @@ static int parse_unhandled(lua_State *L, ZIO *input, const char *name, const cha
 #include <lauxlib.c>
 #undef luaL_loadfilex
 
+// A script that steers the collector finds it in Lua's usual mode.
+#define lua_gc(L, ...) (o == LUA_GCCOUNT ? (void)0 : leave_collector_to_script(L), lua_gc(L, __VA_ARGS__))
 #include <lbaselib.c>
+#undef lua_gc
 #include <lcorolib.c>
 #include <lmathlib.c>
 #include <loslib.c>
@@ -139,4 +143,6 @@ LClosure *luaU_undump(lua_State *L, ZIO *input, const char *name) {
 #include "streams.c"
 #include "time_and_chance.c"
 #include "values.c"
+// Last, since it takes back a name of Lua's.
+#include "collector.c"
 // clang-format on

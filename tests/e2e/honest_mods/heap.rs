@@ -84,3 +84,19 @@ fn errors_and_yields_stay_cheap() {
         assert!(raise(&mut game, name, Value::Null).1 < 18_000_000, "{name}");
     }
 }
+
+#[test]
+fn a_small_script_keeps_little_garbage_and_can_still_steer_the_collector() {
+    let script = r#"
+      local live, most = collectgarbage("count"), 0
+      for n = 1, 5000 do
+        local _ = { n }
+        most = math.max(most, collectgarbage("count"))
+      end
+      assert(most < live * 1.5, most / live)
+      repeat until collectgarbage("step")
+      assert(collectgarbage("generational") == "incremental")
+      function game_event() print("ran") end"#;
+    let mut game = game(lua("small", script));
+    assert_eq!(raise(&mut game, "go", Value::Null).0.one("log")["message"], "ran");
+}
