@@ -147,18 +147,30 @@ impl Network {
         }
     }
 
+    fn ask_again(&mut self) {
+        for index in 0..self.players.len() {
+            if self.players[index].trip.is_some() {
+                self.play(index);
+            }
+        }
+    }
+
     fn count(&mut self) {
         (0..3).for_each(|at| self.reopen(at, self.sites[at].disk.clone()));
+        self.ask_again();
         for route in [(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)] {
             (0..30).for_each(|_| self.carry(route, true));
         }
+        // Only the final reply tells the game that a deleted world may have had the player.
+        self.ask_again();
         for (at, command) in self.late.drain(..) {
             self.sites[at].world.execute(0, command);
         }
         for (index, known) in self.players.iter().enumerate() {
             let found = self.sites.iter().filter_map(|site| site.gold(&format!("p{index}")));
             let found: Vec<_> = found.collect();
-            assert!(found == [index + 1] || (known.may_be_gone && found.is_empty()), "p{index}");
+            let is_gone = known.may_be_gone && found.is_empty();
+            assert!(found == [index + 1] || is_gone, "p{index} has {found:?}");
         }
         for site in &mut self.sites {
             assert_eq!(site.send(json!({"op": "ledger"}))["balanced"], true);
