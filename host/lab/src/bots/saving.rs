@@ -12,6 +12,7 @@ const SAVE_EVERY_MS: u64 = 5000;
 
 impl Bots {
     /// The bots' own inventories. There are none unless the game keeps them.
+    #[doc(hidden)]
     pub fn inventories(&self) -> impl Iterator<Item = &Inventory> {
         self.bots.iter().filter_map(|bot| bot.own.as_ref())
     }
