@@ -3,20 +3,36 @@
 use semver::Version;
 use serde_json::Value;
 
-/// A release, with every kind of event and of audit event that it had. Add one at each release.
+/// A release, with the kinds of event and of audit event that it added. Add one at each release.
 struct Release {
     version: Version,
     events: &'static str,
     audits: &'static str,
 }
 
-static RELEASES: [Release; 1] = [Release {
-    version: Version::new(0, 1, 0),
-    events: "died spawned team-changed skull-changed grave grave-removed items-changed emitted log \
-             mod-fault mod-disabled audit",
-    audits: "reconnect-with-death-lock death-lock-settled grave-expired-early \
-             death-persist-retry-failed storage-recovered",
-}];
+static RELEASES: [Release; 2] = [
+    Release {
+        version: Version::new(0, 1, 0),
+        events: "died spawned team-changed skull-changed grave grave-removed items-changed emitted \
+                 log mod-fault mod-disabled audit",
+        audits: "reconnect-with-death-lock death-lock-settled grave-expired-early \
+                 death-persist-retry-failed storage-recovered",
+    },
+    Release {
+        version: Version::new(0, 2, 0),
+        events: "respawn-ready item-order player-sent send-failed player-arrived",
+        audits: "items-left-out order-short too-many-orders save-mismatch grave-returned grave-moved \
+                 send-unconfirmed",
+    },
+];
+
+impl Release {
+    /// Whether this or an earlier release had the kind `name`, in the list that `kinds` picks.
+    fn knew(&self, kinds: fn(&Self) -> &str, name: &Value) -> bool {
+        let so_far = RELEASES.iter().filter(|release| release.version <= self.version);
+        so_far.flat_map(|release| kinds(release).split_whitespace()).any(|kind| name == kind)
+    }
+}
 
 /// The `seq`s of the events that one side has, and the comparison leaves out.
 #[derive(Default)]
@@ -100,10 +116,8 @@ impl Additions {
         let Some(release) = self.release else { return };
         for (side, lines) in steps.into_iter().enumerate() {
             lines.retain(|line| {
-                let is_in =
-                    |list: &str, field| list.split_whitespace().any(|name| line[field] == name);
-                let is_new = !is_in(release.events, "event")
-                    || (line["event"] == "audit" && !is_in(release.audits, "name"));
+                let is_new = !release.knew(|it| it.events, &line["event"])
+                    || (line["event"] == "audit" && !release.knew(|it| it.audits, &line["name"]));
                 let is_own_log = line["event"] == "log" && line["mod"].is_null();
                 // What the recording has, it knew of.
                 let is_skipped = line["event"].is_string() && (is_own_log || (is_new && side == 1));
