@@ -112,7 +112,11 @@ impl Simulation {
         self.world = open(&self.config, &self.disk);
         self.auditor.restarted();
         self.auditor.count_stored(&stored(&self.disk));
-        self.auditor.check_history(&self.world);
+        // Opening does the work that was waiting, which may kill. Half the time that stays unstored.
+        if self.play.rng.random_bool(0.5) {
+            self.flush();
+            self.auditor.check_history(&self.world);
+        }
     }
 
     fn outage(&mut self) {
