@@ -13,7 +13,7 @@ use std::{
 use anyhow::{Result, anyhow};
 use bardo::{
     Answer, BadCommand, Code, Command, Gamemode, Op, Refusal, Text, World, command,
-    internal::decode,
+    internal::decode, internal::lock,
 };
 
 use crate::{line::Line, mods::Loader};
@@ -160,7 +160,7 @@ struct Turn;
 
 impl Turn {
     fn wait() -> Self {
-        let running = COMPILES.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let running = lock(&COMPILES.0);
         let running = COMPILES.1.wait_while(running, |running| *running >= MAX_COMPILES_AT_ONCE);
         *running.unwrap_or_else(PoisonError::into_inner) += 1;
         Self
@@ -169,7 +169,7 @@ impl Turn {
 
 impl Drop for Turn {
     fn drop(&mut self) {
-        *COMPILES.0.lock().unwrap_or_else(PoisonError::into_inner) -= 1;
+        *lock(&COMPILES.0) -= 1;
         COMPILES.1.notify_one();
     }
 }

@@ -25,7 +25,7 @@ use std::{
     collections::HashMap,
     ffi::OsString,
     path::PathBuf,
-    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
+    sync::{Arc, Mutex, MutexGuard, Weak},
     time::Duration,
 };
 
@@ -40,7 +40,7 @@ pub(crate) use revision::Revision;
 pub use trace::Trace;
 use wasmtime::component::Component;
 
-use crate::{Api, Error, Gamemode, Package, package::sha256_hex};
+use crate::{Api, Error, Gamemode, Package, mutex::lock, package::sha256_hex};
 
 /// Compiles gamemodes. Make one and clone it: gamemodes with the same code share it.
 #[derive(Clone)]
@@ -146,7 +146,7 @@ impl Runtime {
     }
 
     fn in_use(&self) -> MutexGuard<'_, HashMap<String, Weak<Linked>>> {
-        self.0.in_use.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0.in_use)
     }
 
     fn component(&self, wasm: &[u8], digest: &str) -> Result<Component, String> {

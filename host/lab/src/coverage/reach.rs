@@ -3,10 +3,13 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     panic::{RefUnwindSafe, UnwindSafe},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
 };
 
-use bardo::{Error, EventKind, Gamemode, Op, Step, Text, internal::Trace};
+use bardo::{
+    Error, EventKind, Gamemode, Op, Step, Text,
+    internal::{Trace, lock},
+};
 
 use super::{
     declared::Declared,
@@ -94,14 +97,14 @@ impl Reach {
         let copy = self.probed.as_ref().map_or(&self.gamemode, |probed| &probed.gamemode).clone();
         world.gamemodes.pop();
         world.gamemodes.push(copy.traced(move |trace| {
-            sink.lock().unwrap_or_else(PoisonError::into_inner).trace(trace);
+            lock(&sink).trace(trace);
         }));
         world.config.forget_origins();
         relax_timeouts(&mut world.config, 10_000);
-        let lock = || trail.lock().unwrap_or_else(PoisonError::into_inner);
-        scenario
-            .run_watching(world, |command, step| lock().step(command.map(|it| &it.op), step))?;
-        self.add(std::mem::take(&mut *lock()));
+        scenario.run_watching(world, |command, step| {
+            lock(&trail).step(command.map(|it| &it.op), step)
+        })?;
+        self.add(std::mem::take(&mut *lock(&trail)));
         Ok(())
     }
 

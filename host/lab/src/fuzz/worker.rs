@@ -3,10 +3,10 @@
 
 use std::{
     collections::BTreeSet,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
 };
 
-use bardo::{ModInfo, Op, command};
+use bardo::{ModInfo, Op, command, internal::lock};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
@@ -73,10 +73,6 @@ pub(super) struct Worker<'a> {
     pub target: &'a Prepared,
     pub options: &'a Options,
     pub knowledge: &'a Knowledge,
-}
-
-fn lock(collector: &Mutex<Collector>) -> MutexGuard<'_, Collector> {
-    collector.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Worker<'_> {
