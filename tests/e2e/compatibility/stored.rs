@@ -6,6 +6,7 @@ use bardo_tests::{
     Run,
     network::{Server, eventually},
     postgres::Postgres,
+    repo,
 };
 use serde_json::Value;
 
@@ -25,8 +26,9 @@ fn released_databases_open_whole() {
         run_on_copy(&database, "run stored.lua --scenario after-opening.jsonl --db")
             .expect(0, &["The ledger balances"]);
     }
-    for database in fixtures("season.db") {
-        run_on_copy(&database, "audit").expect(0, &["AUDIT_LOG reconnect-with-death-lock"]);
+    for (release, audit) in [("0.1.0", "death-lock-settled"), ("0.2.0", "grave-returned")] {
+        let database = repo("tests/released").join(release).join("season.db");
+        run_on_copy(&database, "audit").expect(0, &[audit, "AUDIT_LOG reconnect-with-death-lock"]);
     }
 }
 

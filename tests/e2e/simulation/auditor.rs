@@ -271,6 +271,12 @@ impl Auditor {
         assert_eq!(counted, (given - taken - self.destroyed, 0));
     }
 
+    pub fn has_yet_to_hear_a_death(&self, world: &World) -> bool {
+        self.ended.iter().any(|(player, ended)| {
+            history::of(world, player).first().map(|death| &death.life) > ended.last()
+        })
+    }
+
     /// For a world with no step on its way to the disk.
     pub fn check_history(&self, world: &World) {
         for (player, ended) in &self.ended {

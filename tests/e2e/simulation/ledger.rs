@@ -112,11 +112,11 @@ impl Simulation {
         self.world = open(&self.config, &self.disk);
         self.auditor.restarted();
         self.auditor.count_stored(&stored(&self.disk));
-        // Opening does the work that was waiting, which may kill. Half the time that stays unstored.
-        if self.play.rng.random_bool(0.5) {
+        // Opening does the work that was waiting, which may kill.
+        if self.auditor.has_yet_to_hear_a_death(&self.world) {
             self.flush();
-            self.auditor.check_history(&self.world);
         }
+        self.auditor.check_history(&self.world);
     }
 
     fn outage(&mut self) {
