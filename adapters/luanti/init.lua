@@ -26,6 +26,7 @@ require("admin")
 require("commands")
 require("hits")
 require("neighbours")
+require("rejoins")
 
 -- All that other mods can use.
 rawset(_G, "bardo", { register_on_emit = require("emits").register })

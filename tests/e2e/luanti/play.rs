@@ -80,6 +80,21 @@ fn a_kill_a_wait_a_grave_and_a_loot() {
 }
 
 #[test]
+fn a_leaver_may_come_back_only_once_luanti_has_saved_them() {
+    let mut rig = Rig::with(REFEREE, &["ada"]);
+    rig.lua(
+        "function knock(name) return core.run_callbacks(core.registered_on_prejoinplayers, 5, name, '') end
+         core.register_on_leaveplayer(function() answers = {knock('ada'), knock('bob') or false} end)
+         pack('ada'):add_item('main', 'default:diamond 10')",
+    );
+    rig.leave("ada");
+    let refusal = "Your last visit is still being saved. Join again in a moment.";
+    assert_eq!(rig.lua("answers"), json!([refusal, false]));
+    rig.join(&["ada"]);
+    assert_eq!(rig.census(DIAMOND), (10, 0));
+}
+
+#[test]
 fn the_vocabulary_reaches_its_audience_as_plain_text() {
     let mut rig = Rig::with(REFEREE, &["ada"]);
     rig.say("ada", "/SHOW a  b");
