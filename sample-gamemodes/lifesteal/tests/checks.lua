@@ -50,7 +50,24 @@ local function note_death(death, command)
   fights[death.player] = nil
 end
 
+local function note_revive(step)
+  local command, is_done = step.command, step.reply and step.reply.ok
+  local data = type(command.data) == "table" and command.data or {}
+  if is_done and command.op == "event" and command.name == "command" and data.name == "revive" then
+    local friend = type(data.args) == "table" and data.args[1]
+    local left = hearts_of(command.player) - settings.comeback_hearts
+    if command.player and out_until[friend] and left >= 1 then
+      hearts[command.player] = left
+      bring_back(friend)
+    end
+  end
+end
+
 local function note_spawn(spawn, step)
+  -- A player who waits to spawn does so in the step that revives them.
+  if spawn.at == step.at then
+    note_revive(step)
+  end
   if out_until[spawn.player] then
     local is_long = settings.out_ms > step.config.respawn.max_elimination_ms
     local is_pardon = spawn.cause == "forced" or spawn.placed
@@ -61,20 +78,12 @@ local function note_spawn(spawn, step)
 end
 
 local function note_command(command, at)
-  local data = type(command.data) == "table" and command.data or {}
   if command.op == "hit" then
     note_hit(command.player, command.attacker, at)
   elseif command.op == "leave" then
     local has_fled = fight_of(command.player, at) and not in_duel[command.player]
     assert(not has_fled, "a player left a fight and lived")
     fights[command.player] = nil
-  elseif command.op == "event" and command.name == "command" and data.name == "revive" then
-    local friend = type(data.args) == "table" and data.args[1]
-    local left = hearts_of(command.player) - settings.comeback_hearts
-    if command.player and out_until[friend] and left >= 1 then
-      hearts[command.player] = left
-      bring_back(friend)
-    end
   end
 end
 
@@ -103,6 +112,7 @@ function check(step)
     end
   end
   pass_time(step.at)
+  note_revive(step)
   if step.reply and step.reply.ok then
     note_command(step.command, step.at)
   end
