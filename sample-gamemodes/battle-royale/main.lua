@@ -6,7 +6,7 @@
 --    for 8 s dies of the storm. The storm never kills the last entrant.
 -- 3. An entrant has one life, and leaving ends it. All that they carried becomes a pile for anyone.
 -- 4. A death by the storm or by leaving is the kill of whoever hurt the victim in the last 10 s.
--- 5. Whoever dies or first joins during a round waits until it is over.
+-- 5. Whoever is dead or first joins during a round waits until it is over.
 -- 6. The last entrant wins. Between rounds, deaths follow the host's own rules.
 -- 7. If only the storm has killed, everyone is taken to be away. The next round then waits until
 --    someone joins or types `/play`.

@@ -94,6 +94,10 @@ function round.begin(settings)
     life:spawn_now({ position = position, heading = 360 * turn + 180 })
     current.entrants[index] = { player = life.player }
   end
+  -- Whoever was not drawn may be dead. The living refuse this.
+  for _, life in ipairs(assert(bardo.players.all())) do
+    life:eliminate()
+  end
   scatter_supplies(current.circle, settings)
   round.save(current)
   bardo.emit("circle", current.circle)

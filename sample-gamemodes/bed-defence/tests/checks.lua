@@ -3,6 +3,8 @@
 local hits, is_over, ends_at = {}, false, nil
 ---When each dead player may come back, by key.
 local due_at = {}
+---By id, whether a grave or pile began as what a player had no room for, and not by a death.
+local is_overflow = {}
 
 local function is_listed(name, list)
   for _, other in ipairs(list) do
@@ -43,7 +45,7 @@ end
 
 local function check_piles(step)
   for _, pile in ipairs(assert(bardo.items.graves())) do
-    for _, stack in ipairs(pile.pile and pile.contents or {}) do
+    for _, stack in ipairs(pile.pile and not is_overflow[pile.id] and pile.contents or {}) do
       assert(is_listed(stack.item, step.settings.resources), "a death cost more than resources")
     end
   end
@@ -66,6 +68,8 @@ local function note_event(event, step)
   if event.event == "died" then
     check_death(event, step)
     check_piles(step)
+  elseif event.event == "grave" and is_overflow[event.grave] == nil then
+    is_overflow[event.grave] = step.command.op == "give" or step.command.op == "saved"
   elseif event.event == "spawned" and event.cause == "respawn" then
     assert(event.at >= (due_at[event.player] or 0), "a player came back too soon")
   elseif event.name == "round-start" then
