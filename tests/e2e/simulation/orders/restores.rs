@@ -54,6 +54,9 @@ impl Simulation {
                 }
             }
         }
+        // A game that crashed may be back below numbers that Bardo skipped for it. It is told so
+        // only when it next asks.
+        self.settle();
         let stored = self.settle();
         self.tally.write_off(&stored, &self.game.disk);
         if std::mem::take(&mut self.game.mismatches) > 0 {
